@@ -1,0 +1,35 @@
+"""Find the relations between words that word embeddings hold."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from lexrel.api.discover import discover
+    from lexrel.api.expand import expand
+    from lexrel.api.result import Result
+    from lexrel.errors import LexrelError
+    from lexrel.vectors.vectors import Vectors, load
+
+__all__ = ["LexrelError", "Result", "Vectors", "discover", "expand", "load"]
+
+# Names load on first use, so that `lexrel --help` does not wait for numpy.
+_HOMES = {
+    "LexrelError": "errors",
+    "Result": "api.result",
+    "Vectors": "vectors.vectors",
+    "discover": "api.discover",
+    "expand": "api.expand",
+    "load": "vectors.vectors",
+}
+
+
+def __getattr__(name: str) -> Any:
+    if name == "__version__":
+        return import_module("importlib.metadata").version("lexrel")
+    if name not in _HOMES:
+        raise AttributeError(f"module 'lexrel' has no attribute {name!r}")
+    return getattr(import_module(f"lexrel.{_HOMES[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return __all__

@@ -1,0 +1,3 @@
+from lexrel.cli import main
+
+main(prog_name="lexrel")

@@ -1,0 +1,1 @@
+"""The public verbs, which accept what users have, and their result."""

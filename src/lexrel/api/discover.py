@@ -1,0 +1,46 @@
+"""`lexrel.discover`"""
+
+from typing import Any
+
+import numpy as np
+
+from lexrel.api.arguments import check_count
+from lexrel.api.result import Result
+from lexrel.mining.discovery import LEAST_PAIRS, discover_relations
+from lexrel.mining.labels import distinct_labels, label
+from lexrel.mining.space import space_of
+from lexrel.progress import note
+from lexrel.vectors.vectors import Words, load
+
+
+def discover(
+    vectors: Any = None, *, words: Words = None, top: int | None = None, seed: int = 0
+) -> Result:
+    """Find the relations that the vectors hold, with no examples.
+
+    Relations come strongest first, each with all its pairs, best first, or with the best `top`.
+    Beyond the usual columns, `strength` and `size` describe the row's relation.
+    """
+    check_count("top", 1 if top is None else top)
+    check_count("seed", seed, 0)
+    source = load(vectors, words)
+    relations = discover_relations(space_of(source), seed)
+    if not relations:
+        note(
+            f"No relation of {LEAST_PAIRS} or more pairs is stronger than chance in {source.name}."
+        )
+    names = source.words
+    pairs = [
+        [(names[head], names[tail]) for head, tail in zip(found.heads, found.tails, strict=True)]
+        for found in relations
+    ]
+    counts = np.array([len(group[:top]) for group in pairs], int)
+    columns = {
+        "head": [head for group in pairs for head, _ in group[:top]],
+        "tail": [tail for group in pairs for _, tail in group[:top]],
+        "relation": np.repeat(distinct_labels(map(label, pairs)), counts).tolist(),
+        "score": np.concatenate([[], *(found.scores[:top] for found in relations)]),
+        "strength": np.repeat([found.strength for found in relations], counts),
+        "size": np.repeat([len(found) for found in relations], counts).astype(np.int64),
+    }
+    return Result(columns, source.inputs)

@@ -1,0 +1,152 @@
+"""`lexrel.expand`"""
+
+import os
+from collections.abc import Iterable, Sequence
+from typing import Any, Protocol
+
+import numpy as np
+import pyarrow as pa
+
+from lexrel.api.arguments import check_choice, check_count
+from lexrel.api.lessons import Lesson, lessons_from
+from lexrel.api.result import Result
+from lexrel.arrays import Bools, Floats, Ints
+from lexrel.errors import LexrelError, listed
+from lexrel.mining.expansion import Expansion
+from lexrel.mining.offset_method import offset_relations
+from lexrel.mining.pool import Pool
+from lexrel.native import in_parallel
+from lexrel.pairs.reading import read_pairs
+from lexrel.pairs.table import PairTable
+from lexrel.progress import bar, note
+from lexrel.vectors.vectors import Words, load, read_words
+
+METHODS = ("auto", "offset")
+MAX_TOP = 1_000_000
+
+
+class Learned(Protocol):
+    """A relation as a method has learned it. Words are numbers of the pool."""
+
+    odd: Bools
+
+    def best(self, top: int) -> tuple[Ints, Ints, Floats]: ...
+
+    def tails_for(self, head: int, top: int) -> tuple[Ints, Floats]: ...
+
+    def rate(self, heads: Ints, tails: Ints) -> Floats: ...
+
+
+def expand(
+    pairs: Any,
+    vectors: Any = None,
+    *,
+    top: int | None = None,
+    method: str = "auto",
+    counter_examples: Any = (),
+    heads: Iterable[str] | os.PathLike[str] | None = None,
+    score: Any = None,
+    words: Words = None,
+) -> Result:
+    """Find the `top` (50) other pairs that are related like `pairs`, for each relation among them.
+
+    With `heads`, rank the `top` (10) tails for each of those words instead. With `score`, rate those
+    pairs instead: one row for each, in their order, under the relation that it fits best.
+    """
+    check_choice("method", method, METHODS)
+    if top is None:
+        top = 50 if heads is None else 10
+    check_count("top", top, most=MAX_TOP)
+    if heads is not None and score is not None:
+        raise LexrelError("Give either heads or pairs to score, not both.")
+    given, refused = read_pairs(pairs), read_pairs(counter_examples)
+    rated = read_pairs(() if score is None else score)
+    head_files = (os.fspath(heads),) if isinstance(heads, os.PathLike) else ()
+    asked = read_words(head_files[0]) if head_files else _as_words(heads)
+    source = load(vectors, words)
+    named = (word for table in (given, refused, rated) for pair in table.pairs for word in pair)
+    pool = Pool(source, [*named, *asked])
+    lessons = lessons_from(given, refused, pool)
+    relations = _learn(pool, lessons, method, top, search=heads is None and score is None)
+
+    if score is not None:
+        columns = _rated(pool, lessons, relations, rated)
+    elif heads is not None:
+        columns = _answers(pool, lessons, relations, asked, top)
+    else:
+        columns = _best(pool, lessons, relations, top)
+    inputs = given.inputs + refused.inputs + rated.inputs + head_files + source.inputs
+    return Result(columns, inputs).marking(pool.composed_words)
+
+
+def _as_words(heads: Any) -> list[str]:
+    return [heads] if isinstance(heads, str) else [str(w) for w in (() if heads is None else heads)]
+
+
+def _learn(
+    pool: Pool, lessons: list[Lesson], method: str, top: int, search: bool
+) -> Sequence[Learned]:
+    if method == "offset":
+        pairs = [(lesson.examples, lesson.counter) for lesson in lessons]
+        return offset_relations(pool, pairs, top if search else None)
+    pool.prepare()
+    relations = []
+    with bar("Expanding", len(lessons)) as progress:
+        learned = in_parallel(lambda one: Expansion(pool, one.examples, one.counter, top), lessons)
+        for lesson, relation in zip(lessons, learned, strict=True):
+            if odd := [":".join(lesson.pairs[index]) for index in np.flatnonzero(relation.odd)]:
+                note(
+                    f"Unlike the other examples of {lesson.name}, and given little weight: {listed(odd)}."
+                )
+            relations.append(relation)
+            progress.update()
+    return relations
+
+
+def _best(
+    pool: Pool, lessons: list[Lesson], relations: Sequence[Learned], top: int
+) -> dict[str, Any]:
+    heads, tails, scores = zip(*(relation.best(top) for relation in relations), strict=True)
+    names = [lesson.name for lesson, found in zip(lessons, scores, strict=True) for _ in found]
+    return {
+        "head": [pool.words[word] for word in np.concatenate(heads).tolist()],
+        "tail": [pool.words[word] for word in np.concatenate(tails).tolist()],
+        "relation": names,
+        "score": np.concatenate(scores),
+    }
+
+
+def _answers(
+    pool: Pool, lessons: list[Lesson], relations: Sequence[Learned], heads: list[str], top: int
+) -> dict[str, Any]:
+    known = [head for head in dict.fromkeys(heads) if pool.number[head] >= 0]
+    if not known:
+        raise LexrelError(
+            f"{pool.vectors.name} has none of the heads. Give other words or vectors."
+        )
+    rows = []
+    with bar("Ranking tails", len(lessons) * len(known)) as progress:
+        for lesson, relation in zip(lessons, relations, strict=True):
+            for head in known:
+                ranked = zip(*relation.tails_for(pool.number[head], top), strict=True)
+                rows += [(head, pool.words[tail], lesson.name, float(s)) for tail, s in ranked]
+                progress.update()
+    return {
+        name: [row[i] for row in rows]
+        for i, name in enumerate(("head", "tail", "relation", "score"))
+    }
+
+
+def _rated(
+    pool: Pool, lessons: list[Lesson], relations: Sequence[Learned], table: PairTable
+) -> dict[str, Any]:
+    heads, tails = (
+        np.array([pool.number[w] for w in table[side]], int) for side in ("head", "tail")
+    )
+    known = (heads >= 0) & (tails >= 0)
+    scores = np.zeros((len(relations), len(table)))
+    for row, relation in zip(scores, relations, strict=True):
+        row[known] = relation.rate(heads[known], tails[known])
+    names = np.array([lesson.name for lesson in lessons], object)[scores.argmax(axis=0)]
+    best = pa.array(scores.max(axis=0), mask=~known)
+    return table.answered({"relation": np.where(known, names, ""), "score": best})

@@ -1,0 +1,69 @@
+"""Folders of derived data that are built once and appear whole or not at all."""
+
+import hashlib
+import os
+import shutil
+from collections.abc import Callable, Iterable
+from pathlib import Path
+from typing import TypeVar
+
+from platformdirs import user_cache_path
+
+from lexrel.errors import LexrelError
+
+VERSION = 1
+Content = TypeVar("Content")
+
+
+def root() -> Path:
+    chosen = os.environ.get("LEXREL_CACHE")
+    return (Path(chosen).expanduser() if chosen else user_cache_path("lexrel")) / f"v{VERSION}"
+
+
+def stamp(files: Iterable[Path]) -> str:
+    """A value that changes whenever one of the files is written or replaced."""
+    stats = (file.stat() for file in files)
+    return repr([(s.st_size, s.st_mtime_ns, s.st_ctime_ns, s.st_ino) for s in stats])
+
+
+def cached(
+    kind: str,
+    name: str,
+    build: Callable[[Path], None],
+    read: Callable[[Path], Content],
+    state: str = "",
+) -> Content:
+    """Read the entry for `name`, first building it if it is absent, damaged or in an old state."""
+    family = root() / kind / _digest(name)
+    entry = family / _digest(state)
+    try:
+        return read(entry)
+    except (OSError, ValueError, EOFError):
+        pass
+
+    from filelock import FileLock
+
+    try:
+        family.parent.mkdir(parents=True, exist_ok=True, mode=0o700)
+        with FileLock(family.with_suffix(".lock")):
+            try:
+                return read(entry)  # another process built it while this one waited
+            except (OSError, ValueError, EOFError):
+                shutil.rmtree(family, ignore_errors=True)
+            scratch = family / "building"
+            scratch.mkdir(parents=True, exist_ok=True)
+            try:
+                build(scratch)
+                scratch.rename(entry)
+            finally:
+                shutil.rmtree(scratch, ignore_errors=True)
+            return read(entry)
+    except OSError as error:
+        raise LexrelError(
+            f"Cannot write the cache in {root()}: {error.strerror or error}. "
+            "Set LEXREL_CACHE to a folder that you can write and that has room."
+        ) from error
+
+
+def _digest(text: str) -> str:
+    return hashlib.sha256(os.fsencode(text)).hexdigest()[:24]

@@ -1,0 +1,48 @@
+"""The command line: arguments in, a call of the API, a view out."""
+
+import logging
+from typing import Any
+
+import click
+
+from lexrel.cli.discover import discover
+from lexrel.cli.expand import expand
+from lexrel.errors import LexrelError, printable
+
+_INTERRUPTED = 130
+
+
+class _Commands(click.Group):
+    def invoke(self, ctx: click.Context) -> Any:
+        logger, handler = logging.getLogger("lexrel"), logging.StreamHandler()
+        level = logger.level
+        logger.addHandler(handler)
+        logger.setLevel(logging.INFO if handler.stream.isatty() else logging.WARNING)
+        try:
+            return super().invoke(ctx)
+        except LexrelError as error:
+            raise click.ClickException(printable(str(error))) from error
+        except MemoryError as error:
+            raise click.ClickException("Out of memory. Use fewer words or pairs.") from error
+        except KeyboardInterrupt:
+            click.echo("Stopped.", err=True)
+            ctx.exit(_INTERRUPTED)
+        finally:
+            logger.removeHandler(handler)
+            logger.setLevel(level)
+
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(self.commands)
+
+
+@click.group(
+    cls=_Commands,
+    commands=[discover, expand],
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
+)
+@click.version_option(package_name="lexrel")
+def main() -> None:
+    """Find the relations between words that word embeddings hold.
+
+    Every command reads and writes one table: head, tail, relation, score.
+    """

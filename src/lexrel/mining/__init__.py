@@ -1,0 +1,1 @@
+"""Finding relations, with examples or without."""

@@ -1,0 +1,170 @@
+"""Finds relations with no examples. Nothing here reads spelling."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+
+from lexrel.arrays import Bools, Floats, Ints, best_first
+from lexrel.mining.contest import Candidates, contest, run_out, scores, winners
+from lexrel.mining.groups import CORE, Group, absorb, grow, spread
+from lexrel.mining.relation import Examples, learn
+from lexrel.mining.significance import Significance, significance_in
+from lexrel.mining.space import Space
+from lexrel.native import blocks, in_parallel
+from lexrel.offsets.edges import Edges, neighbour_edges, pair_keys
+from lexrel.offsets.modes import climb, distinct
+from lexrel.offsets.parallelograms import find_parallelograms
+from lexrel.progress import bar
+
+LEAST_PAIRS = 10
+_ROUNDS = 3
+_POOL = 4000
+_STARTS = 320
+_STEPS = 3
+_PART = 3
+"""A relation may be a part of another that is this many times larger."""
+_LEADING = 20
+"""A relation is judged, and compared with others, by this many of its best pairs."""
+
+
+@dataclass(frozen=True)
+class Found:
+    """One relation, with its pairs best first."""
+
+    direction: Floats
+    strength: float
+    heads: Ints
+    tails: Ints
+    confidences: Floats
+    parallel: Floats
+    """The cosine of each pair's offset to the direction."""
+
+    def __len__(self) -> int:
+        return len(self.heads)
+
+    @cached_property
+    def keys(self) -> Ints:
+        return pair_keys(self.heads, self.tails)
+
+    @property
+    def scores(self) -> Floats:
+        return scores(self.confidences, *run_out(self.confidences))
+
+    def only(self, kept: Bools) -> "Found":
+        pairs = (self.heads, self.tails, self.confidences, self.parallel)
+        return Found(self.direction, self.strength, *(column[kept] for column in pairs))
+
+    def trimmed(self) -> "Found":
+        """Without the pairs past the point where the relation runs out."""
+        return self.only(self.confidences >= run_out(self.confidences)[0])
+
+
+def discover_relations(space: Space, seed: int) -> list[Found]:
+    """The relations that beat chance, strongest first, each from its earlier words to its later."""
+    edges = neighbour_edges(space.neighbours, 12)
+    if len(space.points) < 2 * LEAST_PAIRS or len(edges) < LEAST_PAIRS:
+        return []
+    significance = significance_in(space, edges, CORE, seed)
+    groups = _find_groups(space, edges, significance)
+    batches = in_parallel(
+        lambda part: _fill(space, groups[part], significance), blocks(len(groups), 8)
+    )
+    found = _without_repeats(_share_out([relation for batch in batches for relation in batch]))
+    return [_earlier_word_first(relation) for relation in sorted(found, key=lambda r: -r.strength)]
+
+
+def _find_groups(space: Space, edges: Edges, significance: Significance) -> list[Group]:
+    """Each round starts from the best parallelograms among the edges that are still unexplained."""
+    points = space.points
+    shapes = find_parallelograms(points, space.neighbours, neighbour_edges(space.neighbours, 6))
+    untried, unexplained = np.ones(len(shapes.edges), bool), edges
+    groups: list[Group] = []
+    with bar("Searching for relations", _ROUNDS) as progress:
+        for _ in range(_ROUNDS):
+            pool = np.flatnonzero(untried)
+            pool = pool[best_first(shapes.support[pool], _POOL)]
+            directions = shapes.directions(points, pool)
+            starts = directions[distinct(directions, 0.45)[:_STARTS]]
+            untried[pool[np.abs(directions @ starts.T).max(axis=1, initial=0) > 0.7]] = False
+
+            modes = climb(points, unexplained, starts, CORE, _STEPS)
+            strengths = np.array([significance.strength(mode.heads, mode.tails) for mode in modes])
+            order = best_first(strengths)[: np.count_nonzero(strengths)]
+            peaks = np.array([modes[index].direction for index in order])
+            for group in grow(space, edges, peaks, strengths[order].tolist()):
+                if len(group) >= LEAST_PAIRS:
+                    absorb(space, edges, groups, group)
+            if not groups:
+                break
+            explained = np.concatenate([pair_keys(group.heads, group.tails) for group in groups])
+            unexplained = edges[edges.without(explained)]
+            untried &= shapes.edges.without(explained)
+            progress.update()
+    return [group for group in groups if len(group)]
+
+
+def _fill(space: Space, groups: list[Group], significance: Significance) -> list[Found]:
+    """Give each group the pairs that win both their words, down to where the relation runs out."""
+    points = space.points
+    samples = (spread(group.heads, group.tails) for group in groups)
+    relations = [learn(Examples.plain(points[heads], points[tails])) for heads, tails in samples]
+    axes = np.concatenate([relation.axes for relation in relations])
+    found = []
+    for relation, products in zip(relations, np.split(axes @ points.T, len(groups)), strict=True):
+        heads, tails, cosines, parallel = space.edges.along(products[0], 0.12)
+        fits = relation.fit(products.take(heads, 1), products.take(tails, 1), cosines)
+        confidences = contest(Candidates(heads, tails, cosines, fits), space.crowding)
+        won = winners(heads, confidences)
+        won = won[np.isin(won, winners(tails, confidences))]
+        pairs = heads[won], tails[won], confidences[won], parallel[won]
+        filled = Found(relation.axes[0], 0, *pairs).trimmed()
+        strength = significance.strength(filled.heads[:_LEADING], filled.tails[:_LEADING])
+        if strength and len(filled) >= LEAST_PAIRS:
+            found.append(replace(filled, strength=strength))
+    return found
+
+
+def _without_repeats(found: list[Found]) -> list[Found]:
+    """Drop a relation whose best pairs belong to a stronger twin or to a far larger relation."""
+
+    def repeats(relation: Found, other: Found) -> bool:
+        cosine = abs(relation.direction @ other.direction)
+        size, strength = len(other) / len(relation), other.strength / relation.strength
+        is_twin = cosine > 0.7 and ((size > 0.5 and strength > 1) or (size > 2 and strength > 0.6))
+        is_part = cosine > 0.35 and size > _PART and strength > 0.8
+        return (is_twin or is_part) and np.isin(relation.keys[:_LEADING], other.keys).mean() >= 0.6
+
+    kept = sorted(found, key=lambda relation: relation.strength)
+    for relation in list(kept):
+        if any(repeats(relation, other) for other in kept):
+            kept = [other for other in kept if other is not relation]
+    return kept
+
+
+def _share_out(found: list[Found]) -> list[Found]:
+    """Take from each relation the pairs that are clearly more parallel to another, and cut again.
+
+    A far smaller relation takes nothing, since it may be only a part of the larger one.
+    """
+    keys = np.unique(np.concatenate([np.zeros(0, np.int64), *(r.keys for r in found)]))
+    best = np.zeros(len(keys), np.float32)
+    rivals = sorted(found, key=len)
+    shared = []
+    for relation in reversed(rivals.copy()):
+        while rivals and _PART * len(rivals[-1]) > len(relation):
+            rival = rivals.pop()
+            np.maximum.at(best, np.searchsorted(keys, rival.keys), rival.parallel)
+        own = 1.2 * relation.parallel >= best[np.searchsorted(keys, relation.keys)]
+        kept = relation.only(own).trimmed()
+        if len(kept) >= LEAST_PAIRS and own[:_LEADING].mean() > 0.5:
+            shared.append(kept)
+    return shared
+
+
+def _earlier_word_first(relation: Found) -> Found:
+    """Sources list frequent words first, and the frequent word is mostly the plain one."""
+    if np.mean(relation.heads < relation.tails) >= 0.5:
+        return relation
+    flipped = {"heads": relation.tails, "tails": relation.heads, "direction": -relation.direction}
+    return replace(relation, **flipped)

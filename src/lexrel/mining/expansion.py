@@ -1,0 +1,172 @@
+"""Finds more pairs of a relation from examples. Nothing here reads spelling."""
+
+import numpy as np
+
+from lexrel.arrays import Bools, Floats, Ints, best_first, row_dots
+from lexrel.mining.contest import (
+    Candidates,
+    confidence,
+    contest,
+    run_out,
+    scores,
+    soft_maximum,
+    winners,
+)
+from lexrel.mining.pool import Pool
+from lexrel.mining.relation import Examples, Relation, agreement, learn, others_mean
+from lexrel.native import blocks, in_parallel
+from lexrel.offsets.edges import SAME_WORD
+
+_LEARNING_STEPS = (10, 20, 30)
+"""How many of the best new pairs join the examples, round by round."""
+_FOUND_WEIGHT = 0.4
+_CLASS_WORDS = (150, 1500)
+_LEAST_PARALLEL = 0.06
+_CONTESTANTS = 20_000
+_ODD = 0.3
+
+
+class Expansion:
+    """One relation, learned from examples and counter-examples (n × 2 arrays of pool words)."""
+
+    def __init__(self, pool: Pool, examples: Ints, counter: Ints, top: int) -> None:
+        self._pool, self._examples, self._counter = pool, examples, counter
+        self._class_words = int(np.clip(3 * top, *_CLASS_WORDS))
+        self._contestants = max(_CONTESTANTS, 20 * top)
+        # An example's tail may answer a new head, as with a currency that countries share.
+        self._allowed_heads, self._allowed_tails = (pool.searched_and(side) for side in examples.T)
+
+        given = pool.examples(examples)
+        factors = _agreement_factors(given)
+        self.odd: Bools = factors < _ODD
+        """The examples that disagree with the others, and so count for little."""
+        given = given.scaled(factors)
+        self._learn(given)
+        for count in _LEARNING_STEPS:
+            found = self._new[self._confidences[self._new] >= self._cut][:count]
+            heads, tails = self._pairs.heads[found], self._pairs.tails[found]
+            self._learn(
+                given + Examples.plain(pool.points(heads), pool.points(tails), _FOUND_WEIGHT)
+            )
+
+    def best(self, top: int) -> tuple[Ints, Ints, Floats]:
+        """Heads, tails and scores of the best new pairs."""
+        chosen = self._new[:top]
+        return (
+            self._pairs.heads[chosen],
+            self._pairs.tails[chosen],
+            self._scores(self._confidences[chosen]),
+        )
+
+    def tails_for(self, head: int, top: int) -> tuple[Ints, Floats]:
+        """The best tails for one head, with their scores."""
+        fits = self._fits_with_all(np.array([head]), as_heads=True)[0]
+        fits[self._pool.among(np.array([head]), np.arange(len(fits)), self._counter)] = -np.inf
+        tails = best_first(fits, top + 20)
+        tails = tails[np.isfinite(fits[tails])]
+        rated = self.rate(np.full(len(tails), head), tails)
+        order = best_first(rated, top)
+        return tails[order], rated[order]
+
+    def rate(self, heads: Ints, tails: Ints) -> Floats:
+        """Scores of any pairs, each against all rivals for its two words."""
+        pool, products = self._pool, self._products
+        cosines = np.empty(len(heads), np.float32)
+        for part in blocks(len(heads), 4096):
+            cosines[part] = row_dots(pool.points(heads[part]), pool.points(tails[part]))
+        fits = self._relation.fit(products[:, heads], products[:, tails], cosines)
+        head_totals = np.maximum(self._totals(heads, as_heads=True), fits)
+        tail_totals = np.maximum(self._totals(tails, as_heads=False), fits)
+        pairs = Candidates(heads, tails, cosines, fits)
+        rated = self._scores(confidence(pairs, head_totals, tail_totals, pool.crowding[heads]))
+        return np.where(cosines < SAME_WORD, rated, 0)
+
+    def _learn(self, examples: Examples) -> None:
+        pool = self._pool
+        self._relation: Relation = learn(examples, pool.examples(self._counter))
+        self._products = pool.products(self._relation.axes)
+        if len(self._examples) > 1:
+            self._forget_own_tails(examples)
+        self._pairs = self._candidates()
+        self._confidences = contest(self._pairs, pool.crowding)
+        self._new = self._winners()
+        self._cut, self._top = run_out(self._confidences[self._new])
+
+    def _forget_own_tails(self, examples: Examples) -> None:
+        """An example's tail would look too good on axes that it helped to make."""
+        given = slice(len(self._examples))
+        tails, words = examples.tails[given], self._examples[:, 1]
+        direction = others_mean(examples.offsets, examples.weights)[given]
+        likeness = agreement(examples.tails, examples.tail_weights)[given]
+        self._products[0, words] = row_dots(tails, direction)
+        self._products[2, words] = likeness * np.linalg.norm(self._relation.axes[2])
+
+    def _candidates(self) -> Candidates:
+        """Pairs of neighbours, and every likely head with every likely tail, however far apart."""
+        pool, products = self._pool, self._products
+        lengths = np.maximum(np.linalg.norm(self._relation.axes[1:], axis=1), 1e-6)
+        head_like, tail_like = products[1:] / lengths[:, None]
+        class_heads = self._likeliest(head_like - 0.3 * tail_like, self._allowed_heads)
+        class_tails = self._likeliest(tail_like - 0.3 * head_like, self._allowed_tails)
+        class_heads = np.union1d(class_heads, self._examples[:, 0])
+
+        heads, tails, cosines, _ = pool.space.edges.along(products[0], _LEAST_PARALLEL)
+        apart = self._allowed_heads[heads] & self._allowed_tails[tails]
+        apart &= ~(np.isin(heads, class_heads) & np.isin(tails, class_tails))
+        across = pool.points(class_heads) @ pool.points(class_tails).T
+        rows, columns = np.nonzero(across < SAME_WORD)
+        heads = np.concatenate([heads[apart], class_heads[rows]])
+        tails = np.concatenate([tails[apart], class_tails[columns]])
+        cosines = np.concatenate([cosines[apart], across[rows, columns]])
+        fits = self._relation.fit(products.take(heads, 1), products.take(tails, 1), cosines)
+        pairs = Candidates(heads, tails, cosines, fits)
+        if len(fits) > self._contestants:
+            pairs = pairs[fits >= np.partition(fits, -self._contestants)[-self._contestants]]
+        distinct = pool.variants[pairs.heads] != pool.variants[pairs.tails]
+        return pairs[distinct & ~pool.among(pairs.heads, pairs.tails, self._counter)]
+
+    def _likeliest(self, likeness: Floats, allowed: Bools) -> Ints:
+        words = np.flatnonzero(allowed)
+        return words[best_first(likeness[words], self._class_words)]
+
+    def _winners(self) -> Ints:
+        """Each head keeps its best tail. If the examples give a head several, each tail its head."""
+        pairs, (heads, tails) = self._pairs, self._examples[~self.odd].T
+        heads_repeat, tails_repeat = len(set(heads)) < len(heads), len(set(tails)) < len(tails)
+        if heads_repeat and tails_repeat:
+            won = best_first(self._confidences)
+        else:
+            words, taken = (pairs.tails, tails) if heads_repeat else (pairs.heads, heads)
+            won = winners(words, self._confidences)
+            won = won[~np.isin(words[won], taken)]
+        shown = np.vstack([self._examples, self._examples[:, ::-1]])
+        return won[~self._pool.among(pairs.heads[won], pairs.tails[won], shown)]
+
+    def _fits_with_all(self, words: Ints, as_heads: bool) -> Floats:
+        cosines = self._pool.products(self._pool.points(words))
+        own, others = self._products[:, words, None], self._products[:, None, :]
+        fits = self._relation.fit(*((own, others) if as_heads else (others, own)), cosines)
+        distinct = (cosines < SAME_WORD) & (self._pool.variants != self._pool.variants[words, None])
+        allowed = self._allowed_tails if as_heads else self._allowed_heads
+        return np.where(distinct & allowed, fits, -np.inf)
+
+    def _totals(self, words: Ints, as_heads: bool) -> Floats:
+        distinct, back = np.unique(words, return_inverse=True)
+
+        def totals(part: slice) -> Floats:
+            return soft_maximum(self._fits_with_all(distinct[part], as_heads))
+
+        found = in_parallel(totals, blocks(len(distinct), 32))
+        return np.concatenate([np.zeros(0, np.float32), *found])[back]
+
+    def _scores(self, confidences: Floats) -> Floats:
+        return scores(confidences, self._cut, self._top)
+
+
+def _agreement_factors(examples: Examples) -> Floats:
+    """1 for an example that agrees with the others about as well as most do, and less below."""
+    agreed = agreement(examples.offsets, examples.weights)
+    usual = float(np.median(agreed))
+    if len(examples) < 3 or usual <= 0:
+        return np.ones(len(examples), np.float32)
+    return np.clip(agreed / (0.8 * usual), 0.02, 1)

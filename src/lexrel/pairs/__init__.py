@@ -1,0 +1,1 @@
+"""The pair table, with one reader and one writer for each format."""

@@ -1,0 +1,73 @@
+"""The table that every command reads and writes."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any, Self
+
+import pyarrow as pa
+import pyarrow.compute as pc
+
+COLUMNS = pa.schema(
+    {"head": pa.string(), "tail": pa.string(), "relation": pa.string(), "score": pa.float64()}
+)
+Pair = tuple[str, str]
+
+
+class PairTable:
+    """`head`, `tail`, `relation` and `score`, then any further columns.
+
+    A pair with no relation has an empty string there, and a missing score is null.
+    """
+
+    def __init__(self, columns: Mapping[str, Any], inputs: tuple[str, ...] = ()) -> None:
+        rows = len(columns["head"])
+        blank = {"relation": pa.repeat("", rows), "score": pa.nulls(rows)}
+        given = {**blank, **columns}
+        first = pa.table({name: given.pop(name) for name in COLUMNS.names}).cast(COLUMNS)
+        self._table = pa.table({**dict(zip(COLUMNS.names, first.columns, strict=True)), **given})
+        self.inputs = inputs
+        """The files that the table came from, which saving it never overwrites."""
+
+    def __len__(self) -> int:
+        return int(self._table.num_rows)
+
+    def __iter__(self) -> Iterator[dict[str, Any]]:
+        for batch in self._table.to_batches(10_000):
+            yield from batch.to_pylist()
+
+    def __getitem__(self, column: str) -> list[Any]:
+        values: list[Any] = self._table[column].to_pylist()
+        return values
+
+    @property
+    def columns(self) -> list[str]:
+        return list(self._table.column_names)
+
+    @property
+    def pairs(self) -> list[Pair]:
+        return list(zip(self["head"], self["tail"], strict=True))
+
+    @property
+    def rejected(self) -> list[bool]:
+        """Which rows a person has turned down, in the column `review`."""
+        reviews = self["review"] if "review" in self.columns else [""] * len(self)
+        return [str(review).lower() == "rejected" for review in reviews]
+
+    def marking(self, composed: Sequence[str]) -> Self:
+        """Add the column `composed` if a row holds one of these words."""
+        words = pa.array(composed, pa.string())
+        marks = pc.or_(*(pc.is_in(self._table[side], words) for side in ("head", "tail")))
+        if pc.any(marks).as_py():
+            self._table = self._table.append_column("composed", marks)
+        return self
+
+    def to_arrow(self) -> pa.Table:
+        return self._table
+
+    def answered(self, answers: Mapping[str, Any]) -> dict[str, Any]:
+        """These rows with new answers. A label that came in is kept as `gold`."""
+        columns = dict(zip(self.columns, self._table.columns, strict=True))
+        labels = columns.pop("relation")
+        columns.pop("composed", None)
+        if "gold" not in columns and any(labels.unique().to_pylist()):
+            columns["gold"] = labels
+        return {**columns, **answers}

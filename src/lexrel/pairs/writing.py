@@ -1,0 +1,77 @@
+"""Writes a pair table as TSV, CSV, JSON or Parquet."""
+
+import csv
+import json
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from typing import Any, TextIO
+
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from lexrel import files
+from lexrel.errors import LexrelError
+from lexrel.pairs.delimited import FORMULA
+
+FORMAT_KEY, FORMAT_VERSION = b"lexrel.format", b"1"
+_DECIMALS = 6
+
+
+def write_tsv(table: pa.Table, file: TextIO) -> None:
+    csv.writer(file, delimiter="\t", lineterminator="\n").writerows(_rows(table))
+
+
+def check_format(path: files.PathLike) -> None:
+    if Path(path).suffix.lower() not in _WRITERS:
+        raise LexrelError(f"{path}: the extension chooses the format. Use {', '.join(_WRITERS)}.")
+
+
+def save_table(table: pa.Table, path: files.PathLike) -> None:
+    check_format(path)
+    with files.replacing(path) as scratch:
+        _WRITERS[Path(path).suffix.lower()](table, scratch)
+
+
+def _rows(table: pa.Table) -> Iterator[tuple[Any, ...]]:
+    yield tuple(table.column_names)
+    for batch in table.to_batches(10_000):
+        columns = (pc.round(c, _DECIMALS) if pa.types.is_floating(c.type) else c for c in batch)
+        yield from zip(*(column.to_pylist() for column in columns), strict=True)
+
+
+def _save_tsv(table: pa.Table, path: Path) -> None:
+    with path.open("w", encoding="utf-8", newline="") as file:
+        write_tsv(table, file)
+
+
+def _save_csv(table: pa.Table, path: Path) -> None:
+    rows = [
+        [f"'{cell}" if isinstance(cell, str) and FORMULA.match(cell) else cell for cell in row]
+        for row in _rows(table)
+    ]
+    # Excel reads UTF-8 only after a byte-order mark.
+    plain = all(cell.isascii() for row in rows for cell in row if isinstance(cell, str))
+    with path.open("w", encoding="utf-8" if plain else "utf-8-sig", newline="") as file:
+        csv.writer(file).writerows(rows)
+
+
+def _save_json(table: pa.Table, path: Path) -> None:
+    rows = _rows(table)
+    names = next(rows)
+    records = (dict(zip(names, row, strict=True)) for row in rows)
+    lines = (json.dumps(record, ensure_ascii=False, default=str) for record in records)
+    path.write_text("[\n" + ",\n".join(lines) + "\n]\n", encoding="utf-8")
+
+
+def _save_parquet(table: pa.Table, path: Path) -> None:
+    import pyarrow.parquet as pq
+
+    pq.write_table(table.replace_schema_metadata({FORMAT_KEY: FORMAT_VERSION}), path)
+
+
+_WRITERS: dict[str, Callable[[pa.Table, Path], None]] = {
+    ".tsv": _save_tsv,
+    ".csv": _save_csv,
+    ".json": _save_json,
+    ".parquet": _save_parquet,
+}

@@ -1,0 +1,1 @@
+"""Word vectors: one reader for each format, and the vocabulary that is searched."""

@@ -1,0 +1,111 @@
+"""From what a user names or passes to a word table."""
+
+import os
+import re
+from collections.abc import Callable, Mapping
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from lexrel import cache
+from lexrel.errors import LexrelError
+from lexrel.files import explained
+from lexrel.progress import status
+from lexrel.vectors.table import WordTable, open_table, table_in_memory
+
+DEFAULT_SOURCE = "openai-community/gpt2"
+_HUB_NAME = re.compile(r"\w[\w.-]*/\w[\w.-]*")
+_FILE_ENDINGS = {".txt", ".bin", ".vec", ".gz", ".zip", ".tsv", ".csv", ".model", ".kv", ".npy"}
+
+
+def open_source(source: Any) -> tuple[str, WordTable]:
+    """The source's name for messages, and its table."""
+    if source is None:
+        return DEFAULT_SOURCE, _hub_table(DEFAULT_SOURCE)
+    if isinstance(source, str | os.PathLike):
+        name = os.fspath(source)
+        with explained(name):
+            return name, _named_table(name)
+    return "the given vectors", table_in_memory(*_words_and_array(source))
+
+
+def _named_table(name: str) -> WordTable:
+    path = Path(name).expanduser()
+    if path.is_dir():
+        return _folder_table(path, name)
+    if path.is_file():
+        path.open("rb").close()  # a file that cannot be read is no fault of the cache
+
+        def convert(folder: Path) -> None:
+            from lexrel.vectors.vector_file import convert_file
+
+            convert_file(path, name, folder)
+
+        return _local_table(path, [path], convert, open_table)
+    if path.exists():
+        raise LexrelError(f"{name} is a pipe or a device. Save the vectors to a file first.")
+    if _HUB_NAME.fullmatch(name) and path.suffix not in _FILE_ENDINGS:
+        return _hub_table(name)
+    raise LexrelError(
+        f"{name}: there is no such file or folder. "
+        f"A hub model is named with its owner, like {DEFAULT_SOURCE}."
+    )
+
+
+def _folder_table(path: Path, name: str) -> WordTable:
+    from lexrel.vectors import spacy_folder, transformer
+
+    if files := spacy_folder.spacy_files(path):
+        return _local_table(
+            path, files, partial(spacy_folder.convert_spacy, files, name), open_table
+        )
+    if (path / transformer.TOKENIZER).is_file():
+        files = [path / transformer.TOKENIZER, *sorted(path.glob("*.safetensors*"))]
+        convert = partial(transformer.convert_transformer, transformer.ModelFolder(path, name))
+        return _local_table(path, files, convert, transformer.open_transformer)
+    raise LexrelError(
+        f"{name}: this folder is neither a spaCy model (vocab/vectors) nor a transformer "
+        "(tokenizer.json and model.safetensors). Name the vector file itself."
+    )
+
+
+def _local_table(
+    path: Path,
+    files: list[Path],
+    convert: Callable[[Path], None],
+    read: Callable[[Path], WordTable],
+) -> WordTable:
+    return cache.cached("vectors", str(path.resolve()), convert, read, cache.stamp(files))
+
+
+def _hub_table(name: str) -> WordTable:
+    from lexrel.vectors.transformer import convert_transformer, open_transformer
+
+    def download(folder: Path) -> None:
+        from lexrel.hub import Repository
+
+        status(f"Fetching the embedding table of {name}. This happens once.")
+        convert_transformer(Repository(name), folder)
+
+    return cache.cached("vectors", f"hub:{name}", download, open_transformer)
+
+
+def _words_and_array(source: Any) -> tuple[Any, Any]:
+    source = getattr(source, "wv", source)
+    if hasattr(source, "index_to_key"):  # gensim
+        return source.index_to_key, source.vectors[: len(source.index_to_key)]
+    if hasattr(source, "vocab") and hasattr(source.vocab, "vectors"):  # spaCy
+        rows = source.vocab.vectors.key2row
+        keys = [key for key in rows if key in source.vocab.strings]
+        matrix = np.asarray(source.vocab.vectors.data)[[rows[key] for key in keys]]
+        return [source.vocab.strings[key] for key in keys], matrix
+    if isinstance(source, Mapping):
+        return source.keys(), list(source.values())
+    if isinstance(source, tuple | list) and len(source) == 2 and not isinstance(source[0], str):
+        return source[0], source[1]
+    raise LexrelError(
+        f"Cannot use a {type(source).__name__} as vectors. Give a path, a hub model, gensim "
+        "KeyedVectors, a spaCy pipeline, a dict, or a tuple of words and an array."
+    )

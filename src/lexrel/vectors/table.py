@@ -1,0 +1,119 @@
+"""Every word of a source with its vector, and how that is kept on disk."""
+
+import unicodedata
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from lexrel.arrays import Bools, Floats, Ints, row_dots
+from lexrel.errors import LexrelError
+
+MAX_DIMENSIONS = 65_536
+_WORDS, _MATRIX = "words.arrow", "matrix.f32"
+
+
+@dataclass(frozen=True)
+class WordTable:
+    """Words in the source's order. Several words may share a row of the matrix."""
+
+    words: pa.Array
+    rows: Ints
+    matrix: Floats
+    left_out: int = 0
+    """How many words were dropped because their vector is all zeros or not finite."""
+    pieces: Callable[[str], list[tuple[int, int]]] | None = None
+    """The row and the length of each piece of a word, where the source has a tokenizer."""
+    stamp: str | None = None
+    """Names this content in the cache; None where the vectors live in memory."""
+
+    def find(self, words: Sequence[str]) -> Ints:
+        """Each word's position, or -1. An exact match wins over the first in another form."""
+        asked = strings(words)
+        positions = _positions(asked, self.words)
+        missing = np.flatnonzero(positions < 0)
+        if len(missing):
+            loose = strings([unicodedata.normalize("NFC", words[index]) for index in missing])
+            joined = pc.replace_substring(pc.utf8_trim_whitespace(loose), " ", "_")
+            folded = pc.utf8_lower(self.words)
+            for forms, known in (
+                (loose, self.words),
+                (joined, self.words),
+                (pc.utf8_lower(loose), folded),
+                (pc.utf8_lower(joined), folded),
+            ):
+                found = positions[missing]
+                positions[missing] = np.where(found < 0, _positions(forms, known), found)
+        return positions
+
+
+def strings(words: Iterable[str]) -> pa.Array:
+    return pa.array(words, pa.large_string())
+
+
+def _positions(asked: pa.Array, known: pa.Array) -> Ints:
+    # Hashing the few words asked for is far cheaper than hashing millions of known ones.
+    hits = np.flatnonzero(pc.is_in(known, asked).to_numpy(zero_copy_only=False))
+    among_hits = pc.index_in(asked, known.take(hits)).fill_null(-1).to_numpy()
+    positions: Ints = np.append(hits, -1)[among_hits]
+    return positions
+
+
+def usable_rows(matrix: Floats) -> Bools:
+    with np.errstate(over="ignore", invalid="ignore"):
+        lengths = row_dots(matrix, matrix)
+    return np.isfinite(lengths) & (lengths > 0)
+
+
+def table_in_memory(words: Iterable[object], matrix: Any) -> WordTable:
+    names = strings([str(word) for word in words])
+    try:
+        values = np.asarray(matrix, np.float32)
+    except (TypeError, ValueError) as error:
+        raise LexrelError(f"The vectors are not an array of numbers: {error}") from error
+    if values.ndim != 2 or len(values) != len(names):
+        raise LexrelError(
+            f"{len(names):,} words need an array with {len(names):,} rows, "
+            f"but its shape is {values.shape}."
+        )
+    kept = np.flatnonzero(usable_rows(values))
+    return WordTable(names.take(kept), kept, values, len(names) - len(kept))
+
+
+def write_table(
+    folder: Path, matrix: Iterable[Floats], words: list[str], rows: Ints | None = None
+) -> None:
+    """Store blocks of rows as they come. `words` may fill up while `matrix` is consumed."""
+    usable, dimensions = [np.zeros(0, bool)], 0
+    with (folder / _MATRIX).open("wb") as file:
+        for block in matrix:
+            values = np.ascontiguousarray(block, "<f4")
+            usable.append(usable_rows(values))
+            dimensions = values.shape[1]
+            file.write(values.data)
+    keep = np.concatenate(usable)
+    rows = np.arange(len(words)) if rows is None else rows
+    about = {"rows": len(keep), "dimensions": dimensions, "left_out": int((~keep[rows]).sum())}
+    table = pa.table(
+        {"word": strings(words), "row": rows},
+        metadata={name: str(value) for name, value in about.items()},
+    )
+    with pa.ipc.new_file(folder / _WORDS, table.schema) as writer:
+        writer.write_table(table.filter(keep[rows]).combine_chunks())
+
+
+def open_table(folder: Path) -> WordTable:
+    table = pa.ipc.open_file(pa.memory_map(str(folder / _WORDS))).read_all()
+    about = {name.decode(): int(value) for name, value in table.schema.metadata.items()}
+    shape = (about["rows"], about["dimensions"])
+    return WordTable(
+        table["word"].combine_chunks(),
+        table["row"].to_numpy(),
+        np.asarray(np.memmap(folder / _MATRIX, "<f4", "r", shape=shape)),
+        about["left_out"],
+        stamp=f"{folder.parent.name}/{folder.name}/{(folder / _MATRIX).stat().st_mtime_ns}",
+    )

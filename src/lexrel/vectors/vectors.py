@@ -1,0 +1,153 @@
+"""Word vectors as the rest of lexrel sees them."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from numbers import Integral
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from lexrel import files
+from lexrel.arrays import Bools, Floats, Ints, first_occurrences
+from lexrel.errors import LexrelError, listed
+from lexrel.progress import note, status
+from lexrel.vectors.sources import open_source
+from lexrel.vectors.table import WordTable
+from lexrel.vectors.vocabulary import usable_words
+
+DEFAULT_WORDS = 30_000
+Words = int | files.PathLike | Iterable[str] | None
+
+
+@dataclass(frozen=True)
+class Lookup:
+    """The vectors of some words. The row of an unknown word is zeros."""
+
+    matrix: Floats
+    positions: Ints
+    """Where each word is in the source, or -1."""
+    composed: Bools
+    """The source lacks the word, and its vector is the mean of its pieces, weighted by length."""
+
+    @property
+    def known(self) -> Bools:
+        return (self.positions >= 0) | self.composed
+
+
+class Vectors:
+    """A whole source of word vectors, and the part of it that is searched."""
+
+    def __init__(
+        self, name: str, table: WordTable, positions: Ints, inputs: tuple[str, ...]
+    ) -> None:
+        self.name = name
+        self.table = table
+        self.positions = positions
+        self.inputs = inputs
+        """The files behind these vectors, which no output may overwrite."""
+
+    def __len__(self) -> int:
+        return len(self.positions)
+
+    def __repr__(self) -> str:
+        return f"<Vectors {self.name}: {len(self):,} words, {self.dimensions} dimensions>"
+
+    @property
+    def dimensions(self) -> int:
+        return int(self.table.matrix.shape[1])
+
+    @cached_property
+    def words(self) -> list[str]:
+        """The searched words, in the source's order."""
+        words: list[str] = self.table.words.take(self.positions).to_pylist()
+        return words
+
+    @property
+    def matrix(self) -> Floats:
+        """A copy of the searched words' vectors."""
+        return self.table.matrix[self.table.rows[self.positions]]
+
+    def lookup(self, words: Sequence[str]) -> Lookup:
+        """Find words anywhere in the source, in any letter case."""
+        table = self.table
+        positions = table.find(words)
+        matrix = table.matrix[table.rows[positions]]
+        matrix[positions < 0] = 0
+        composed = np.zeros(len(words), bool)
+        if table.pieces:
+            for index in np.flatnonzero(positions < 0):
+                if pieces := table.pieces(words[index].replace("_", " ")):
+                    rows, lengths = np.transpose(pieces)
+                    matrix[index] = np.average(table.matrix[rows], axis=0, weights=lengths)
+                    composed[index] = True
+        return Lookup(matrix, positions, composed)
+
+    def describe_unknown(self, words: Iterable[str]) -> str:
+        """List words for a message, the first few with near spellings."""
+        from rapidfuzz import process
+        from rapidfuzz.distance import OSA
+
+        names = list(dict.fromkeys(words))
+        for index, word in enumerate(names[:8]):
+            near = process.extract(
+                word,
+                self.words,
+                scorer=OSA.normalized_similarity,
+                processor=str.lower,
+                limit=3,
+                score_cutoff=0.65,
+            )
+            if near:
+                names[index] += f" (did you mean {' or '.join(match[0] for match in near)}?)"
+        return listed(names)
+
+
+def load(source: Any = None, words: Words = None) -> Vectors:
+    """Open word vectors and choose the vocabulary to search.
+
+    `source` is a file, a folder, a hub model, gensim `KeyedVectors`, a spaCy pipeline, a dict, or
+    a tuple of words and an array; None gives the default vectors. `words` is a number of leading
+    words (30,000 if None), "all", a list of words, or a file with one word on each line.
+    """
+    if isinstance(source, Vectors):
+        if words is None:
+            return source
+        name, table = source.name, source.table
+    else:
+        name, table = open_source(source)
+        if table.left_out:
+            note(f"{name}: left out {table.left_out:,} words whose vector is zero or not finite.")
+    positions = _choose(name, table, DEFAULT_WORDS if words is None else words)
+    if len(positions) < 2:
+        raise LexrelError(f"{name}: fewer than two words are usable, so there is no pair.")
+    status(f"{name}: {len(positions):,} of {len(table.words):,} words are searched.")
+    word_files = (str(words),) if isinstance(words, str | Path) else ()
+    return Vectors(name, table, positions, (name, *word_files))
+
+
+def note_composed(words: Sequence[str]) -> None:
+    if words:
+        note(f"Composed from word pieces, and so less reliable: {listed(words)}.")
+
+
+def read_words(path: files.PathLike) -> list[str]:
+    """The words of a file that has one on each line."""
+    lines = files.decode(files.read_bytes(path), path).replace("\r", "\n").split("\n")
+    return [word for line in lines if (word := line.strip(" \t"))]
+
+
+def _choose(name: str, table: WordTable, words: Any) -> Ints:
+    if isinstance(words, Integral):
+        if int(words) < 2:
+            raise LexrelError(f"The number of words must be at least 2, not {words}.")
+        return usable_words(table, int(words))
+    if isinstance(words, str) and words == "all":
+        return usable_words(table, None)
+    wanted = read_words(words) if isinstance(words, str | Path) else [str(word) for word in words]
+    positions = table.find(wanted)
+    if missing := [wanted[index] for index in np.flatnonzero(positions < 0)]:
+        note(f"Not searched, since {name} lacks them: {listed(missing)}.")
+    positions = np.unique(positions[positions >= 0])
+    return positions[first_occurrences(table.rows[positions])]
