@@ -30,13 +30,14 @@ def read_bytes(path: PathLike) -> bytes:
 
 
 def decode(data: bytes, name: PathLike) -> str:
-    from charset_normalizer import from_bytes
+    from bs4.dammit import UnicodeDammit
 
-    # Short lists of words look like noise, so no candidate is rejected for its content.
-    match = from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=100).best()
-    if match is None or "\0" in str(match):
+    text = (
+        UnicodeDammit(data, user_encodings=["utf-8", "windows-1252"]).unicode_markup if data else ""
+    )
+    if text is None or "\0" in text:
         raise LexrelError(f"{name}: this is not a text file. Save it as UTF-8 text.")
-    return str(match)
+    return text
 
 
 def check_output(path: PathLike, inputs: Iterable[PathLike]) -> None:

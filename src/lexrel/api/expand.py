@@ -50,8 +50,8 @@ def expand(
 ) -> Result:
     """Find the `top` (50) other pairs that are related like `pairs`, for each relation among them.
 
-    With `heads`, rank the `top` (10) tails for each of those words instead. With `score`, rate those
-    pairs instead: one row for each, in their order, under the relation that it fits best.
+    With `heads`, rank the `top` (10) tails for each of those words instead. With `score`, rate
+    those pairs instead: one row for each, in their order, under the relation that it fits best.
     """
     check_choice("method", method, METHODS)
     if top is None:
@@ -60,6 +60,8 @@ def expand(
     if heads is not None and score is not None:
         raise LexrelError("Give either heads or pairs to score, not both.")
     given, refused = read_pairs(pairs), read_pairs(counter_examples)
+    if not len(given):
+        raise LexrelError("There is no example to expand. Give at least one, such as king:queen.")
     rated = read_pairs(() if score is None else score)
     head_files = (os.fspath(heads),) if isinstance(heads, os.PathLike) else ()
     asked = read_words(head_files[0]) if head_files else _as_words(heads)
@@ -95,9 +97,7 @@ def _learn(
         learned = in_parallel(lambda one: Expansion(pool, one.examples, one.counter, top), lessons)
         for lesson, relation in zip(lessons, learned, strict=True):
             if odd := [":".join(lesson.pairs[index]) for index in np.flatnonzero(relation.odd)]:
-                note(
-                    f"Unlike the other examples of {lesson.name}, and given little weight: {listed(odd)}."
-                )
+                note(f"Given little weight, as unlike the rest of {lesson.name}: {listed(odd)}.")
             relations.append(relation)
             progress.update()
     return relations

@@ -12,7 +12,6 @@ from lexrel.mining.labels import label
 from lexrel.mining.pool import Pool
 from lexrel.pairs.table import Pair, PairTable
 from lexrel.progress import note
-from lexrel.vectors.vectors import note_composed
 
 
 @dataclass(frozen=True)
@@ -34,7 +33,7 @@ def lessons_from(given: PairTable, refused: PairTable, pool: Pool) -> list[Lesso
         else:
             examples[name][pair] = None
     if not examples:
-        raise LexrelError("There is no example to expand. Give at least one, such as king:queen.")
+        raise LexrelError("Every example is rejected. Accept at least one.")
     if len(examples) > 1 and (loose := examples.pop("", None)):
         note(f"Not used, since they name no relation and other rows do: {_listed(loose)}.")
     if same := [pair for pairs in examples.values() for pair in pairs if _is_one_word(pair, pool)]:
@@ -57,13 +56,15 @@ def lessons_from(given: PairTable, refused: PairTable, pool: Pool) -> list[Lesso
 
 def _report_words(pool: Pool, failed: bool) -> None:
     vectors = pool.vectors
-    unknown = vectors.describe_unknown(word for word, number in pool.number.items() if number < 0)
+    unknown = vectors.with_near_spellings(
+        word for word, number in pool.number.items() if number < 0
+    )
     if failed:
         cause = f"{vectors.name} lacks {unknown}" if unknown else "none is a pair of two words"
         raise LexrelError(f"No example can be used: {cause}. Give other examples or vectors.")
     if unknown:
         note(f"Pairs with these words are not used, since {vectors.name} lacks them: {unknown}.")
-    note_composed(pool.composed_words)
+    vectors.note_composed(pool.composed_words)
 
 
 def _is_one_word(pair: Pair, pool: Pool) -> bool:

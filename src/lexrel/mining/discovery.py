@@ -52,8 +52,8 @@ class Found:
         return scores(self.confidences, *run_out(self.confidences))
 
     def only(self, kept: Bools) -> "Found":
-        pairs = (self.heads, self.tails, self.confidences, self.parallel)
-        return Found(self.direction, self.strength, *(column[kept] for column in pairs))
+        pairs = self.heads[kept], self.tails[kept], self.confidences[kept], self.parallel[kept]
+        return Found(self.direction, self.strength, *pairs)
 
     def trimmed(self) -> "Found":
         """Without the pairs past the point where the relation runs out."""
@@ -133,7 +133,9 @@ def _without_repeats(found: list[Found]) -> list[Found]:
         size, strength = len(other) / len(relation), other.strength / relation.strength
         is_twin = cosine > 0.7 and ((size > 0.5 and strength > 1) or (size > 2 and strength > 0.6))
         is_part = cosine > 0.35 and size > _PART and strength > 0.8
-        return (is_twin or is_part) and np.isin(relation.keys[:_LEADING], other.keys).mean() >= 0.6
+        if not (is_twin or is_part):
+            return False
+        return bool(np.isin(relation.keys[:_LEADING], other.keys).mean() >= 0.6)
 
     kept = sorted(found, key=lambda relation: relation.strength)
     for relation in list(kept):
@@ -166,5 +168,6 @@ def _earlier_word_first(relation: Found) -> Found:
     """Sources list frequent words first, and the frequent word is mostly the plain one."""
     if np.mean(relation.heads < relation.tails) >= 0.5:
         return relation
-    flipped = {"heads": relation.tails, "tails": relation.heads, "direction": -relation.direction}
-    return replace(relation, **flipped)
+    return replace(
+        relation, heads=relation.tails, tails=relation.heads, direction=-relation.direction
+    )

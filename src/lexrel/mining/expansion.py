@@ -13,7 +13,7 @@ from lexrel.mining.contest import (
     winners,
 )
 from lexrel.mining.pool import Pool
-from lexrel.mining.relation import Examples, Relation, agreement, learn, others_mean
+from lexrel.mining.relation import Examples, Relation, agreement, learn
 from lexrel.native import blocks, in_parallel
 from lexrel.offsets.edges import SAME_WORD
 
@@ -43,7 +43,8 @@ class Expansion:
         given = given.scaled(factors)
         self._learn(given)
         for count in _LEARNING_STEPS:
-            found = self._new[self._confidences[self._new] >= self._cut][:count]
+            leading = self._confidences[self._new[:count]]
+            found = self._new[:count][leading > 0.5 * leading.max(initial=0)]
             heads, tails = self._pairs.heads[found], self._pairs.tails[found]
             self._learn(
                 given + Examples.plain(pool.points(heads), pool.points(tails), _FOUND_WEIGHT)
@@ -85,21 +86,10 @@ class Expansion:
         pool = self._pool
         self._relation: Relation = learn(examples, pool.examples(self._counter))
         self._products = pool.products(self._relation.axes)
-        if len(self._examples) > 1:
-            self._forget_own_tails(examples)
         self._pairs = self._candidates()
         self._confidences = contest(self._pairs, pool.crowding)
         self._new = self._winners()
         self._cut, self._top = run_out(self._confidences[self._new])
-
-    def _forget_own_tails(self, examples: Examples) -> None:
-        """An example's tail would look too good on axes that it helped to make."""
-        given = slice(len(self._examples))
-        tails, words = examples.tails[given], self._examples[:, 1]
-        direction = others_mean(examples.offsets, examples.weights)[given]
-        likeness = agreement(examples.tails, examples.tail_weights)[given]
-        self._products[0, words] = row_dots(tails, direction)
-        self._products[2, words] = likeness * np.linalg.norm(self._relation.axes[2])
 
     def _candidates(self) -> Candidates:
         """Pairs of neighbours, and every likely head with every likely tail, however far apart."""
@@ -130,7 +120,7 @@ class Expansion:
         return words[best_first(likeness[words], self._class_words)]
 
     def _winners(self) -> Ints:
-        """Each head keeps its best tail. If the examples give a head several, each tail its head."""
+        """The best tail of each head or, if the examples repeat a head, the reverse."""
         pairs, (heads, tails) = self._pairs, self._examples[~self.odd].T
         heads_repeat, tails_repeat = len(set(heads)) < len(heads), len(set(tails)) < len(tails)
         if heads_repeat and tails_repeat:
@@ -157,7 +147,8 @@ class Expansion:
             return soft_maximum(self._fits_with_all(distinct[part], as_heads))
 
         found = in_parallel(totals, blocks(len(distinct), 32))
-        return np.concatenate([np.zeros(0, np.float32), *found])[back]
+        joined: Floats = np.concatenate([np.zeros(0, np.float32), *found])
+        return joined.take(back)
 
     def _scores(self, confidences: Floats) -> Floats:
         return scores(confidences, self._cut, self._top)

@@ -29,7 +29,7 @@ class Pool:
         numbers[outside] = len(vectors) + np.arange(len(outside))
 
         self.words = vectors.words + [names[index] for index in outside]
-        self.number = dict(zip(names, numbers.tolist(), strict=True))
+        self.number: dict[str, int] = dict(zip(names, numbers.tolist(), strict=True))
         """For each named word, its number, or -1 if it is unknown."""
         self.extra = found.matrix[outside]
         self.composed = np.concatenate([np.zeros(len(vectors), bool), found.composed[outside]])

@@ -80,14 +80,9 @@ def learn(examples: Examples, counter: Examples | None = None) -> Relation:
     return Relation(np.stack([direction, head_class, tail_class]), float(closeness))
 
 
-def others_mean(rows: Floats, weights: Floats) -> Floats:
-    """For each row, the direction of the weighted mean of the other rows."""
-    return unit(weights @ rows - weights[:, None] * rows)
-
-
 def agreement(rows: Floats, weights: Floats) -> Floats:
     """Each unit row's cosine to the mean of the others."""
-    return row_dots(rows, others_mean(rows, weights))
+    return row_dots(rows, unit(weights @ rows - weights[:, None] * rows))
 
 
 def _word_class(rows: Floats, weights: Floats) -> Floats:

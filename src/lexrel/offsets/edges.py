@@ -45,12 +45,14 @@ class Edges:
 
 def pair_keys(first: Ints, second: Ints) -> Ints:
     """One number for each unordered pair."""
-    return np.minimum(first, second).astype(np.int64) << 32 | np.maximum(first, second)
+    keys: Ints = np.minimum(first, second).astype(np.int64) << 32 | np.maximum(first, second)
+    return keys
 
 
 def inverse_lengths(cosines: Floats) -> Floats:
     """1/‖b − a‖ for unit vectors with these cosines."""
-    return 1 / np.sqrt(2 - 2 * np.minimum(cosines, SAME_WORD))
+    inverses: Floats = 1 / np.sqrt(2 - 2 * np.minimum(cosines, SAME_WORD))
+    return inverses
 
 
 def neighbour_edges(neighbours: Neighbours, count: int) -> Edges:

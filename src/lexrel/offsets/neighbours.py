@@ -43,7 +43,7 @@ def nearest_neighbours(words: Floats, count: int) -> Neighbours:
 
 
 @kernel
-def keep_best(scores: Floats, ids: Ints, score: float, new_id: int) -> None:
+def keep_best(scores: Floats, ids: Ints, score: float, new_id: int | np.int32) -> None:
     """Replace the root of a min-heap."""
     parent = 0
     while 2 * parent + 1 < len(scores):

@@ -8,7 +8,7 @@ from lexrel.progress import note
 
 _WORD_PAIRS = (
     "head/tail word1/word2 w1/w2 worda/wordb term1/term2 source/target src/tgt from/to left/right "
-    "first/second subject/object a/b x/y entity1/entity2 e1/e2 headword/tailword concept/relatum "
+    "first/second subject/object entity1/entity2 e1/e2 headword/tailword concept/relatum "
     "sourceword/targetword firstword/secondword word/relatedword word/related item1/item2"
 )
 _RELATIONS = "relation label rel class category type relationtype relationship predicate gold"
@@ -37,6 +37,12 @@ def named_columns(names: Sequence[str]) -> list[str] | None:
         taken = column in columns or (index not in roles and column in roles.values())
         columns.append(f"column {index + 1}" if taken or not column else column)
     return columns
+
+
+def is_plain_pair(cells: Sequence[str]) -> bool:
+    """Whether a possible header, such as "left right", is likelier to be a pair of words."""
+    words = "/".join(filter(None, cells)).lower()
+    return words in {"left/right", "first/second", "from/to", "subject/object"}
 
 
 def guessed_columns(rows: Sequence[Sequence[str]], source: str) -> list[str]:

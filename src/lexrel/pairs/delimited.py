@@ -34,7 +34,8 @@ def text_rows(text: str, source: str) -> list[Row]:
     try:
         rows = list(_rows(text, separator, csv.QUOTE_MINIMAL))
         # In a file that nobody quoted, two words that are quotation marks swallow the rows between.
-        if separator != "\t" or not any("\t" in c and "\n" in c for _, row in rows for c in row):
+        is_quoted = separator != "\t" or text.startswith("head\ttail\trelation\tscore")
+        if is_quoted or '"' not in text or not any("\n" in c for _, row in rows for c in row):
             return rows
     except csv.Error as error:
         if separator != "\t":

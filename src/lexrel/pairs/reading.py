@@ -27,11 +27,7 @@ def read_pairs(source: Any) -> PairTable:
         return source
     if isinstance(source, str | os.PathLike):
         name = os.fspath(source)
-        if (
-            os.path.lexists(os.path.expanduser(name))
-            or not isinstance(source, str)
-            or _is_path(name)
-        ):
+        if not isinstance(source, str) or _is_path(name):
             return _from_file(name)
         if len(words := split_pair(name)) != 2 or not all(words):
             raise LexrelError(f"{name} is neither a file nor a pair. {_PAIR_FORM}")
@@ -55,7 +51,11 @@ def read_arguments(arguments: Sequence[str], paths: Sequence[str] = ()) -> PairT
 
 def _is_path(name: str) -> bool:
     endings = {".tsv", ".csv", ".txt", ".json", ".parquet", ".xlsx"}
-    return name == files.STANDARD_INPUT or Path(name).suffix.lower() in endings
+    return (
+        name == files.STANDARD_INPUT
+        or os.path.lexists(name)
+        or Path(name).suffix.lower() in endings
+    )
 
 
 def _from_file(path: str) -> PairTable:

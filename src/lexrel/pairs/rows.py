@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from lexrel.errors import LexrelError
-from lexrel.pairs.columns import guessed_columns, named_columns
+from lexrel.pairs.columns import guessed_columns, is_plain_pair, named_columns
 from lexrel.pairs.delimited import Row
 from lexrel.pairs.table import PairTable
 from lexrel.progress import note
@@ -16,9 +16,7 @@ def from_rows(rows: list[Row], name: str) -> PairTable:
     """Find the header, if there is one, below any title, and the pairs below that."""
     names, start = _header(rows)
     if skipped := rows[: start - bool(names)]:
-        note(
-            f"{name}: read {len(skipped)} line(s) from line {skipped[0][0]} as a title, not as pairs."
-        )
+        note(f"{name}: the text up to line {skipped[-1][0]} is read as a title, not as pairs.")
     header, body = rows[start - 1][1] if names else None, rows[start:]
     if names:
         body = [row for row in body if row[1] != header]  # files joined with cat
@@ -32,7 +30,8 @@ def from_rows(rows: list[Row], name: str) -> PairTable:
             if _filled(cells) > width:
                 raise LexrelError(
                     f"{name}, line {number:,}: {_filled(cells)} fields, where line "
-                    f"{rows[start - bool(names)][0]} has {width}. Quote a word that holds the separator."
+                    f"{rows[start - bool(names)][0]} has {width}. "
+                    "Quote a word that holds the separator."
                 )
             cells[:] = cells[:width] + [""] * (width - len(cells))
     table = [cells for _, cells in body]
@@ -47,8 +46,8 @@ def _header(rows: list[Row]) -> tuple[list[str] | None, int]:
     top = [cells for _, cells in rows[:_ROWS_ABOVE_HEADER]]
     pairs_above = 0
     for index, cells in enumerate(top):
-        names = named_columns(cells) if pairs_above < 2 else None
-        # Below a row as full as the table, "left right" is a pair and no header.
+        names = named_columns(cells) if pairs_above < 2 and not is_plain_pair(cells) else None
+        # Below a row as full as the table, "source target" is a pair and no header.
         if names and (not pairs_above or {"head", "tail"} <= {cell.lower() for cell in cells}):
             return names, index + 1
         pairs_above += _count(cells) >= max(_count(top[-1]), 2)

@@ -37,7 +37,9 @@ class WordTable:
         positions = _positions(asked, self.words)
         missing = np.flatnonzero(positions < 0)
         if len(missing):
-            loose = strings([unicodedata.normalize("NFC", words[index]) for index in missing])
+            loose = strings(
+                [unicodedata.normalize("NFC", words[index]) for index in missing.tolist()]
+            )
             joined = pc.replace_substring(pc.utf8_trim_whitespace(loose), " ", "_")
             folded = pc.utf8_lower(self.words)
             for forms, known in (

@@ -77,14 +77,19 @@ class Vectors:
         matrix[positions < 0] = 0
         composed = np.zeros(len(words), bool)
         if table.pieces:
-            for index in np.flatnonzero(positions < 0):
+            for index in np.flatnonzero(positions < 0).tolist():
                 if pieces := table.pieces(words[index].replace("_", " ")):
                     rows, lengths = np.transpose(pieces)
                     matrix[index] = np.average(table.matrix[rows], axis=0, weights=lengths)
                     composed[index] = True
         return Lookup(matrix, positions, composed)
 
-    def describe_unknown(self, words: Iterable[str]) -> str:
+    def note_composed(self, words: Sequence[str]) -> None:
+        if words:
+            described = self.with_near_spellings(words, edits=1)
+            note(f"Composed from word pieces, and so less reliable: {described}.")
+
+    def with_near_spellings(self, words: Iterable[str], edits: int = 2) -> str:
         """List words for a message, the first few with near spellings."""
         from rapidfuzz import process
         from rapidfuzz.distance import OSA
@@ -94,10 +99,10 @@ class Vectors:
             near = process.extract(
                 word,
                 self.words,
-                scorer=OSA.normalized_similarity,
+                scorer=OSA.distance,
                 processor=str.lower,
                 limit=3,
-                score_cutoff=0.65,
+                score_cutoff=min(edits, len(word) // 3),
             )
             if near:
                 names[index] += f" (did you mean {' or '.join(match[0] for match in near)}?)"
@@ -125,11 +130,6 @@ def load(source: Any = None, words: Words = None) -> Vectors:
     status(f"{name}: {len(positions):,} of {len(table.words):,} words are searched.")
     word_files = (str(words),) if isinstance(words, str | Path) else ()
     return Vectors(name, table, positions, (name, *word_files))
-
-
-def note_composed(words: Sequence[str]) -> None:
-    if words:
-        note(f"Composed from word pieces, and so less reliable: {listed(words)}.")
 
 
 def read_words(path: files.PathLike) -> list[str]:

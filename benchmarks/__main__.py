@@ -1,0 +1,16 @@
+"""python -m benchmarks [NAME...] prints lexrel's figures beside its peers'."""
+
+import logging
+import sys
+
+from benchmarks import mining_quality, mining_speed
+
+MODULES = (mining_quality, mining_speed)
+BENCHMARKS = {run.__name__: run for module in MODULES for run in module.BENCHMARKS}
+
+if unknown := set(sys.argv[1:]) - set(BENCHMARKS):
+    sys.exit(f"No benchmark {', '.join(unknown)}. Choose from: {', '.join(BENCHMARKS)}")
+logging.getLogger("lexrel").setLevel(logging.ERROR)
+for name in sys.argv[1:] or BENCHMARKS:
+    print(f"\n## {name}", flush=True)
+    BENCHMARKS[name]()
