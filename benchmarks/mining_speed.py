@@ -88,7 +88,8 @@ def offset_speed():
     seconds, result = timed(lexrel.expand, examples, searched, method="offset", top=2000)
     directions, given = [], []
     for pairs in examples.values():
-        rows = unit(searched.lookup([word for pair in pairs for word in pair]).matrix)
+        known = [pair for pair in pairs if searched.lookup(pair).known.all()]
+        rows = unit(searched.lookup([word for pair in known for word in pair]).matrix)
         directions.append(unit(unit(rows[1::2] - rows[::2]).sum(axis=0)))
         given.append({(head.lower(), tail.lower()) for head, tail in pairs})
     peer, ids = timed(faiss_search, unit(searched.matrix), np.array(directions), 2200)

@@ -31,24 +31,35 @@ class Candidates:
         return Candidates(*map(np.concatenate, columns))
 
 
-def confidence(
-    pairs: Candidates, head_totals: Floats, tail_totals: Floats, crowding: Floats
-) -> Floats:
-    """The totals are the soft maximum of the fits of all pairs with the same head, or tail.
+@dataclass(frozen=True)
+class Contest:
+    crowding: Floats
+    """Each word's mean cosine to its nearest neighbours."""
+    head_rigour: float = 1
+    """From 1 where a head has one right tail, down to 0 where it has many."""
+    tail_rigour: float = 1
 
-    Closeness mostly settles who wins a word, and says less about whether the relation holds, so
-    part of it is taken out again. So is a head's crowding, which makes any of its pairs look close.
-    """
-    lost = 2.5 * (head_totals - pairs.fits) + 1.75 * (tail_totals - pairs.fits)
-    values: Floats = pairs.fits - lost - 0.75 * pairs.cosines - crowding
-    return values
+    @property
+    def is_loose(self) -> bool:
+        return max(self.head_rigour, self.tail_rigour) < 0.5
 
+    def among(self, pairs: Candidates) -> Floats:
+        """Each candidate's confidence, with the other candidates as its rivals."""
+        head_totals = soft_maxima(pairs.heads, pairs.fits, len(self.crowding))[pairs.heads]
+        tail_totals = soft_maxima(pairs.tails, pairs.fits, len(self.crowding))[pairs.tails]
+        return self.against(pairs, head_totals, tail_totals)
 
-def contest(pairs: Candidates, crowding: Floats) -> Floats:
-    """Each candidate's confidence against the others. `crowding` has a value for each word."""
-    head_totals = soft_maxima(pairs.heads, pairs.fits, len(crowding))[pairs.heads]
-    tail_totals = soft_maxima(pairs.tails, pairs.fits, len(crowding))[pairs.tails]
-    return confidence(pairs, head_totals, tail_totals, crowding[pairs.heads])
+    def against(self, pairs: Candidates, head_totals: Floats, tail_totals: Floats) -> Floats:
+        """The totals are the soft maximum of the fits of all pairs with the same head, or tail.
+
+        Closeness mostly settles who wins a word, and says less about whether the relation holds,
+        so part of it is taken out again. So is crowding, which makes any pair of a head look close.
+        """
+        head_loss = 2.5 * self.head_rigour * (head_totals - pairs.fits)
+        tail_loss = 1.75 * self.tail_rigour * (tail_totals - pairs.fits)
+        closeness = self.head_rigour * (0.75 * pairs.cosines + self.crowding[pairs.heads])
+        confidences: Floats = pairs.fits - head_loss - tail_loss - closeness
+        return confidences
 
 
 def winners(words: Ints, values: Floats) -> Ints:

@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from lexrel.arrays import Bools, Floats, Ints, best_first
-from lexrel.mining.contest import Candidates, contest, run_out, scores, winners
+from lexrel.mining.contest import Candidates, Contest, run_out, scores, winners
 from lexrel.mining.groups import CORE, Group, absorb, grow, spread
 from lexrel.mining.relation import Examples, learn
 from lexrel.mining.significance import Significance, significance_in
@@ -114,7 +114,7 @@ def _fill(space: Space, groups: list[Group], significance: Significance) -> list
     for relation, products in zip(relations, np.split(axes @ points.T, len(groups)), strict=True):
         heads, tails, cosines, parallel = space.edges.along(products[0], 0.12)
         fits = relation.fit(products.take(heads, 1), products.take(tails, 1), cosines)
-        confidences = contest(Candidates(heads, tails, cosines, fits), space.crowding)
+        confidences = Contest(space.crowding).among(Candidates(heads, tails, cosines, fits))
         won = winners(heads, confidences)
         won = won[np.isin(won, winners(tails, confidences))]
         pairs = heads[won], tails[won], confidences[won], parallel[won]

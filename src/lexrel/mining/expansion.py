@@ -3,15 +3,7 @@
 import numpy as np
 
 from lexrel.arrays import Bools, Floats, Ints, best_first, row_dots
-from lexrel.mining.contest import (
-    Candidates,
-    confidence,
-    contest,
-    run_out,
-    scores,
-    soft_maximum,
-    winners,
-)
+from lexrel.mining.contest import Candidates, Contest, run_out, scores, soft_maximum, winners
 from lexrel.mining.pool import Pool
 from lexrel.mining.relation import Examples, Relation, agreement, learn
 from lexrel.native import blocks, in_parallel
@@ -20,10 +12,14 @@ from lexrel.offsets.edges import SAME_WORD
 _LEARNING_STEPS = (10, 20, 30)
 """How many of the best new pairs join the examples, round by round."""
 _FOUND_WEIGHT = 0.4
-_CLASS_WORDS = (150, 1500)
-_LEAST_PARALLEL = 0.06
-_CONTESTANTS = 20_000
+_CLASS_WORDS = (120, 1500)
+_LEAST_PARALLEL = 0.08
+_CONTESTANTS = 15_000
 _ODD = 0.3
+_TRIALS = 7
+_CLEAR_LOSS = 0.3
+"""Held-out examples that lose to their rivals by this much show that words have many partners."""
+_REPEAT_COST = 0.1
 
 
 class Expansion:
@@ -31,7 +27,7 @@ class Expansion:
 
     def __init__(self, pool: Pool, examples: Ints, counter: Ints, top: int) -> None:
         self._pool, self._examples, self._counter = pool, examples, counter
-        self._class_words = int(np.clip(3 * top, *_CLASS_WORDS))
+        self._class_words = int(np.clip(2 * top, *_CLASS_WORDS))
         self._contestants = max(_CONTESTANTS, 20 * top)
         # An example's tail may answer a new head, as with a currency that countries share.
         self._allowed_heads, self._allowed_tails = (pool.searched_and(side) for side in examples.T)
@@ -41,27 +37,23 @@ class Expansion:
         self.odd: Bools = factors < _ODD
         """The examples that disagree with the others, and so count for little."""
         given = given.scaled(factors)
+        self._contest = self._contest_for(given)
         self._learn(given)
-        for count in _LEARNING_STEPS:
+        for count in () if self._contest.is_loose else _LEARNING_STEPS:
             leading = self._confidences[self._new[:count]]
-            found = self._new[:count][leading > 0.5 * leading.max(initial=0)]
-            heads, tails = self._pairs.heads[found], self._pairs.tails[found]
-            self._learn(
-                given + Examples.plain(pool.points(heads), pool.points(tails), _FOUND_WEIGHT)
-            )
+            found = self._pairs[self._new[:count][leading > 0.5 * leading.max(initial=0)]]
+            rows = pool.points(found.heads), pool.points(found.tails)
+            self._learn(given + Examples.plain(*rows, _FOUND_WEIGHT))
 
     def best(self, top: int) -> tuple[Ints, Ints, Floats]:
         """Heads, tails and scores of the best new pairs."""
         chosen = self._new[:top]
-        return (
-            self._pairs.heads[chosen],
-            self._pairs.tails[chosen],
-            self._scores(self._confidences[chosen]),
-        )
+        pairs = self._pairs[chosen]
+        return pairs.heads, pairs.tails, self._scores(self._confidences[chosen])
 
     def tails_for(self, head: int, top: int) -> tuple[Ints, Floats]:
         """The best tails for one head, with their scores."""
-        fits = self._fits_with_all(np.array([head]), as_heads=True)[0]
+        fits = self._own_fits(np.array([head]), as_heads=True)[0]
         fits[self._pool.among(np.array([head]), np.arange(len(fits)), self._counter)] = -np.inf
         tails = best_first(fits, top + 20)
         tails = tails[np.isfinite(fits[tails])]
@@ -79,15 +71,39 @@ class Expansion:
         head_totals = np.maximum(self._totals(heads, as_heads=True), fits)
         tail_totals = np.maximum(self._totals(tails, as_heads=False), fits)
         pairs = Candidates(heads, tails, cosines, fits)
-        rated = self._scores(confidence(pairs, head_totals, tail_totals, pool.crowding[heads]))
-        return np.where(cosines < SAME_WORD, rated, 0)
+        confidences = self._contest.against(pairs, head_totals, tail_totals)
+        return np.where(cosines < SAME_WORD, self._scores(confidences), 0)
+
+    def _contest_for(self, given: Examples) -> Contest:
+        """Hold out each example in turn, to see whether a word has one partner or many."""
+        pool = self._pool
+        trials = np.flatnonzero(~self.odd)[:_TRIALS]
+        if len(trials) < 3 or pool.composed[self._examples[trials]].mean() > 0.25:
+            return Contest(pool.crowding)
+        held_out = [learn(given.scaled(np.arange(len(given)) != trial)) for trial in trials]
+        pairs = self._examples[trials]
+        rows = [np.vstack([r.axes, pool.points(p)]) for r, p in zip(held_out, pairs, strict=True)]
+        losses = []
+        for relation, (head, tail), products in zip(
+            held_out, pairs, np.split(pool.products(np.vstack(rows)), len(rows)), strict=True
+        ):
+            axes, (head_cosines, tail_cosines) = products[:3], products[3:, None]
+            tails = self._rival_fits(relation, axes, np.array([head]), head_cosines, as_heads=True)
+            heads = self._rival_fits(relation, axes, np.array([tail]), tail_cosines, as_heads=False)
+            own = relation.fit(axes[:, head], axes[:, tail], head_cosines[0, tail])
+            losses.append(np.maximum(soft_maximum(np.vstack([tails, heads])) - own, 0))
+        head_rigour, tail_rigour = 1 / (1 + (np.median(losses, axis=0) / _CLEAR_LOSS) ** 4)
+        return Contest(pool.crowding, float(head_rigour), float(tail_rigour))
 
     def _learn(self, examples: Examples) -> None:
         pool = self._pool
-        self._relation: Relation = learn(examples, pool.examples(self._counter))
+        self._relation = learn(examples, pool.examples(self._counter))
         self._products = pool.products(self._relation.axes)
-        self._pairs = self._candidates()
-        self._confidences = contest(self._pairs, pool.crowding)
+        self._pairs = pairs = self._candidates()
+        self._confidences = self._contest.among(pairs)
+        if self._contest.is_loose:
+            for words in (pairs.heads, pairs.tails):
+                self._confidences -= _REPEAT_COST * np.log1p(_earlier_uses(words, self._confidences))
         self._new = self._winners()
         self._cut, self._top = run_out(self._confidences[self._new])
 
@@ -111,7 +127,8 @@ class Expansion:
         fits = self._relation.fit(products.take(heads, 1), products.take(tails, 1), cosines)
         pairs = Candidates(heads, tails, cosines, fits)
         if len(fits) > self._contestants:
-            pairs = pairs[fits >= np.partition(fits, -self._contestants)[-self._contestants]]
+            least = np.partition(fits, -self._contestants)[-self._contestants]
+            pairs = pairs[np.flatnonzero(fits >= least)]
         distinct = pool.variants[pairs.heads] != pool.variants[pairs.tails]
         return pairs[distinct & ~pool.among(pairs.heads, pairs.tails, self._counter)]
 
@@ -123,7 +140,7 @@ class Expansion:
         """The best tail of each head or, if the examples repeat a head, the reverse."""
         pairs, (heads, tails) = self._pairs, self._examples[~self.odd].T
         heads_repeat, tails_repeat = len(set(heads)) < len(heads), len(set(tails)) < len(tails)
-        if heads_repeat and tails_repeat:
+        if self._contest.is_loose or (heads_repeat and tails_repeat):
             won = best_first(self._confidences)
         else:
             words, taken = (pairs.tails, tails) if heads_repeat else (pairs.heads, heads)
@@ -132,19 +149,25 @@ class Expansion:
         shown = np.vstack([self._examples, self._examples[:, ::-1]])
         return won[~self._pool.among(pairs.heads[won], pairs.tails[won], shown)]
 
-    def _fits_with_all(self, words: Ints, as_heads: bool) -> Floats:
-        cosines = self._pool.products(self._pool.points(words))
-        own, others = self._products[:, words, None], self._products[:, None, :]
-        fits = self._relation.fit(*((own, others) if as_heads else (others, own)), cosines)
+    def _rival_fits(
+        self, relation: Relation, products: Floats, words: Ints, cosines: Floats, as_heads: bool
+    ) -> Floats:
+        """The fit of each of `words` with every word that may be its partner."""
+        own, others = products[:, words, None], products[:, None, :]
+        fits = relation.fit(*((own, others) if as_heads else (others, own)), cosines)
         distinct = (cosines < SAME_WORD) & (self._pool.variants != self._pool.variants[words, None])
         allowed = self._allowed_tails if as_heads else self._allowed_heads
         return np.where(distinct & allowed, fits, -np.inf)
+
+    def _own_fits(self, words: Ints, as_heads: bool) -> Floats:
+        cosines = self._pool.products(self._pool.points(words))
+        return self._rival_fits(self._relation, self._products, words, cosines, as_heads)
 
     def _totals(self, words: Ints, as_heads: bool) -> Floats:
         distinct, back = np.unique(words, return_inverse=True)
 
         def totals(part: slice) -> Floats:
-            return soft_maximum(self._fits_with_all(distinct[part], as_heads))
+            return soft_maximum(self._own_fits(distinct[part], as_heads))
 
         found = in_parallel(totals, blocks(len(distinct), 32))
         joined: Floats = np.concatenate([np.zeros(0, np.float32), *found])
@@ -158,6 +181,14 @@ def _agreement_factors(examples: Examples) -> Floats:
     """1 for an example that agrees with the others about as well as most do, and less below."""
     agreed = agreement(examples.offsets, examples.weights)
     usual = float(np.median(agreed))
-    if len(examples) < 3 or usual <= 0:
+    if len(examples) < 3 or usual < 0.1:
         return np.ones(len(examples), np.float32)
     return np.clip(agreed / (0.8 * usual), 0.02, 1)
+
+
+def _earlier_uses(words: Ints, confidences: Floats) -> Ints:
+    """For each pair, how many better pairs have the same word."""
+    order = np.lexsort((-confidences, words))
+    uses = np.empty(len(words), np.int64)
+    uses[order] = np.arange(len(words)) - np.searchsorted(words[order], words[order])
+    return uses

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from lexrel.arrays import Floats, row_dots, unit
+from lexrel.arrays import Bools, Floats, row_dots, unit
 from lexrel.offsets.edges import inverse_lengths
 
 _USUAL_LIKENESS = 0.25
@@ -42,7 +42,7 @@ class Examples:
     def offsets(self) -> Floats:
         return unit(self.tails - self.heads)
 
-    def scaled(self, factors: Floats) -> "Examples":
+    def scaled(self, factors: Floats | Bools) -> "Examples":
         head_weights, tail_weights = self.head_weights * factors, self.tail_weights * factors
         return Examples(self.heads, self.tails, head_weights, tail_weights)
 

@@ -1,0 +1,63 @@
+"""k-means on the extended sets of Jadhav et al.: every ordered pair of a vocabulary."""
+
+import numpy as np
+
+from lexrel.arrays import Floats, Ints, row_dots
+from lexrel.errors import LexrelError
+from lexrel.offsets.kmeans import AllOffsets
+from lexrel.progress import bar
+
+BATCH = 10_000
+_MOST_STEPS = 100
+_SETTLED = 2e-5
+"""Stop once a step lowers the mean squared distance, which is at most 1, by less than this."""
+_BATCHES_WITHOUT_GAIN = 10
+
+
+def exact_centres(pairs: AllOffsets, k: int, seed: int) -> Floats:
+    """Lloyd steps over all pairs, from k-means++ on a sample."""
+    from sklearn.cluster import kmeans_plusplus
+
+    sample = _first_sample(pairs, k, np.random.default_rng(seed))
+    centres: Floats = kmeans_plusplus(sample, k, random_state=seed, n_local_trials=1)[0]
+    objective = np.inf
+    with bar(f"k-means, k = {k}", _MOST_STEPS) as progress:
+        for _ in range(_MOST_STEPS):
+            step = pairs.step(centres)
+            sizes = step.sizes[:, None]
+            centres = np.where(sizes > 0, step.sums / np.maximum(sizes, 1), centres)
+            if objective - step.objective < _SETTLED:
+                break
+            objective = step.objective
+            progress.update()
+    return centres
+
+
+def mini_batch_centres(pairs: AllOffsets, k: int, seed: int) -> Floats:
+    """The paper's mini-batch k-means. Only one batch of offsets exists at a time."""
+    from sklearn.cluster import MiniBatchKMeans
+
+    random = np.random.default_rng(seed)
+    model = MiniBatchKMeans(k, batch_size=BATCH, random_state=seed)
+    model.partial_fit(_first_sample(pairs, k, random))
+    least, stalled = np.inf, 0
+    with bar(f"Mini-batch k-means, k = {k}", 10 * _MOST_STEPS) as progress:
+        while stalled < _BATCHES_WITHOUT_GAIN and progress.n < 10 * _MOST_STEPS:
+            batch = pairs.offsets(*pairs.sample(BATCH, random))
+            objective = model.partial_fit(batch).inertia_ / len(batch)
+            least, stalled = (objective, 0) if objective < least - _SETTLED else (least, stalled + 1)
+            progress.update()
+    centres: Floats = model.cluster_centers_
+    return centres
+
+
+def nearest_centres(points: Floats, centres: Floats) -> Ints:
+    labels: Ints = (points @ centres.T - row_dots(centres, centres) / 2).argmax(axis=1)
+    return labels
+
+
+def _first_sample(pairs: AllOffsets, k: int, random: np.random.Generator) -> Floats:
+    heads, tails = pairs.sample(max(BATCH // 2, 3 * k), random)
+    if len(heads) < k:
+        raise LexrelError(f"k is {k:,}, but there are only {len(heads):,} pairs. Choose a smaller k.")
+    return pairs.offsets(heads, tails)

@@ -1,0 +1,1 @@
+"""From a pair of words to one vector."""
