@@ -4,20 +4,35 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from lexrel.api.cluster import cluster
     from lexrel.api.discover import discover
+    from lexrel.api.evaluate import Evaluation, evaluate
     from lexrel.api.expand import expand
     from lexrel.api.result import Result
     from lexrel.errors import LexrelError
     from lexrel.vectors.vectors import Vectors, load
 
-__all__ = ["LexrelError", "Result", "Vectors", "discover", "expand", "load"]
+__all__ = [
+    "Evaluation",
+    "LexrelError",
+    "Result",
+    "Vectors",
+    "cluster",
+    "discover",
+    "evaluate",
+    "expand",
+    "load",
+]
 
 # Names load on first use, so that `lexrel --help` does not wait for numpy.
 _HOMES = {
+    "Evaluation": "api.evaluate",
     "LexrelError": "errors",
     "Result": "api.result",
     "Vectors": "vectors.vectors",
+    "cluster": "api.cluster",
     "discover": "api.discover",
+    "evaluate": "api.evaluate",
     "expand": "api.expand",
     "load": "vectors.vectors",
 }

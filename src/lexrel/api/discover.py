@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from lexrel.api.arguments import check_count
+from lexrel.api.arguments import check_count, check_seed
 from lexrel.api.result import Result
 from lexrel.mining.discovery import LEAST_PAIRS, discover_relations
 from lexrel.mining.labels import distinct_labels, label
@@ -22,7 +22,7 @@ def discover(
     Beyond the usual columns, `strength` and `size` describe the row's relation.
     """
     check_count("top", 1 if top is None else top)
-    check_count("seed", seed, 0)
+    check_seed(seed)
     source = load(vectors, words)
     relations = discover_relations(space_of(source), seed)
     if not relations:

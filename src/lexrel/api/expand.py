@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterable, Sequence
+from itertools import compress
 from typing import Any, Protocol
 
 import numpy as np
@@ -9,11 +10,11 @@ import pyarrow as pa
 
 from lexrel.api.arguments import check_choice, check_count
 from lexrel.api.lessons import Lesson, lessons_from
-from lexrel.api.result import Result
-from lexrel.arrays import Bools, Floats, Ints
+from lexrel.api.result import Metrics, Result
+from lexrel.arrays import Floats, Ints
 from lexrel.errors import LexrelError, listed
 from lexrel.mining.expansion import Expansion
-from lexrel.mining.offset_method import offset_relations
+from lexrel.mining.offset_method import OffsetRelation, search_cones
 from lexrel.mining.pool import Pool
 from lexrel.native import in_parallel
 from lexrel.pairs.reading import read_pairs
@@ -21,14 +22,13 @@ from lexrel.pairs.table import PairTable
 from lexrel.progress import bar, note
 from lexrel.vectors.vectors import Words, load, read_words
 
-METHODS = ("auto", "offset")
+METHODS = ("auto", "offset", "hypercone")
+CONE = 2000
 MAX_TOP = 1_000_000
 
 
 class Learned(Protocol):
     """A relation as a method has learned it. Words are numbers of the pool."""
-
-    odd: Bools
 
     def best(self, top: int) -> tuple[Ints, Ints, Floats]: ...
 
@@ -55,10 +55,13 @@ def expand(
     """
     check_choice("method", method, METHODS)
     if top is None:
-        top = 50 if heads is None else 10
+        top = CONE if method == "hypercone" else 50 if heads is None else 10
     check_count("top", top, most=MAX_TOP)
     if heads is not None and score is not None:
         raise LexrelError("Give either heads or pairs to score, not both.")
+    is_search = heads is None and score is None
+    if method == "hypercone" and not is_search:
+        raise LexrelError("The method hypercone only searches. Use auto or offset for this.")
     given, refused = read_pairs(pairs), read_pairs(counter_examples)
     if not len(given):
         raise LexrelError("There is no example to expand. Give at least one, such as king:queen.")
@@ -69,7 +72,13 @@ def expand(
     named = (word for table in (given, refused, rated) for pair in table.pairs for word in pair)
     pool = Pool(source, [*named, *asked])
     lessons = lessons_from(given, refused, pool)
-    relations = _learn(pool, lessons, method, top, search=heads is None and score is None)
+    metrics: list[Metrics] = []
+    if method == "hypercone":
+        relations, metrics = _hypercones(pool, lessons)
+    elif method == "offset":
+        relations = _directions(pool, lessons, top if is_search else None)
+    else:
+        relations = _expansions(pool, lessons, top)
 
     if score is not None:
         columns = _rated(pool, lessons, relations, rated)
@@ -78,29 +87,45 @@ def expand(
     else:
         columns = _best(pool, lessons, relations, top)
     inputs = given.inputs + refused.inputs + rated.inputs + head_files + source.inputs
-    return Result(columns, inputs).marking(pool.composed_words)
+    return Result(columns, inputs, metrics).marking(pool.composed_words)
 
 
 def _as_words(heads: Any) -> list[str]:
     return [heads] if isinstance(heads, str) else [str(w) for w in (() if heads is None else heads)]
 
 
-def _learn(
-    pool: Pool, lessons: list[Lesson], method: str, top: int, search: bool
-) -> Sequence[Learned]:
-    if method == "offset":
-        pairs = [(lesson.examples, lesson.counter) for lesson in lessons]
-        return offset_relations(pool, pairs, top if search else None)
+def _expansions(pool: Pool, lessons: list[Lesson], top: int) -> Sequence[Learned]:
     pool.prepare()
     relations = []
     with bar("Expanding", len(lessons)) as progress:
         learned = in_parallel(lambda one: Expansion(pool, one.examples, one.counter, top), lessons)
         for lesson, relation in zip(lessons, learned, strict=True):
-            if odd := [":".join(lesson.pairs[index]) for index in np.flatnonzero(relation.odd)]:
-                note(f"Given little weight, as unlike the rest of {lesson.name}: {listed(odd)}.")
+            if odd := listed(map(":".join, compress(lesson.pairs, relation.odd))):
+                note(f"Given little weight, as unlike the rest of {lesson.name}: {odd}.")
             relations.append(relation)
             progress.update()
     return relations
+
+
+def _directions(pool: Pool, lessons: list[Lesson], top: int | None) -> Sequence[Learned]:
+    relations = [OffsetRelation(pool, lesson.examples, lesson.counter) for lesson in lessons]
+    if top:
+        given = max(len(lesson.examples) + len(lesson.counter) for lesson in lessons)
+        search_cones(pool, relations, top + given, named=np.zeros(0, int))
+    return relations
+
+
+def _hypercones(pool: Pool, lessons: list[Lesson]) -> tuple[Sequence[Learned], list[Metrics]]:
+    """As in the paper, the examples' words join the vocabulary."""
+    relations = [OffsetRelation(pool, lesson.examples, lesson.counter) for lesson in lessons]
+    search_cones(pool, relations, CONE, np.vstack([lesson.examples for lesson in lessons]).ravel())
+    metrics: list[Metrics] = []
+    with bar("Clustering hypercones", len(lessons)) as progress:
+        clusters = in_parallel(OffsetRelation.narrow_to_cluster, relations)
+        for lesson, about in zip(lessons, clusters, strict=True):
+            metrics.append({"relation": lesson.name, **about})
+            progress.update()
+    return relations, metrics
 
 
 def _best(

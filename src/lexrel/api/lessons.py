@@ -48,23 +48,15 @@ def lessons_from(given: PairTable, refused: PairTable, pool: Pool) -> list[Lesso
             lessons.append(Lesson(name or label(usable), usable, *numbers))
         else:
             lost.append(name)
-    _report_words(pool, failed=not lessons)
+    vectors = pool.vectors
+    if not lessons:
+        unknown = vectors.with_near_spellings(w for w, number in pool.number.items() if number < 0)
+        cause = f"{vectors.name} lacks {unknown}" if unknown else "none is a pair of two words"
+        raise LexrelError(f"No example can be used: {cause}. Give other examples or vectors.")
+    vectors.note_lookup(pool.named, pool.found, "are not used")
     if lost:
         note(f"No example can be used, so these relations are left out: {listed(lost)}.")
     return lessons
-
-
-def _report_words(pool: Pool, failed: bool) -> None:
-    vectors = pool.vectors
-    unknown = vectors.with_near_spellings(
-        word for word, number in pool.number.items() if number < 0
-    )
-    if failed:
-        cause = f"{vectors.name} lacks {unknown}" if unknown else "none is a pair of two words"
-        raise LexrelError(f"No example can be used: {cause}. Give other examples or vectors.")
-    if unknown:
-        note(f"Pairs with these words are not used, since {vectors.name} lacks them: {unknown}.")
-    vectors.note_composed(pool.composed_words)
 
 
 def _is_one_word(pair: Pair, pool: Pool) -> bool:

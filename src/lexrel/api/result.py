@@ -1,7 +1,10 @@
 """What every verb returns."""
 
-from collections.abc import Mapping
+from abc import ABC, abstractmethod
+from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Any
+
+import pyarrow as pa
 
 from lexrel import files
 from lexrel.errors import LexrelError, printable
@@ -12,10 +15,18 @@ if TYPE_CHECKING:
     import pandas as pd
 
 _ROWS_SHOWN = 20
+Metrics = dict[str, Any]
 
 
-class Result(PairTable):
-    """A pair table. Iterating gives a dict for each row, and `result["head"]` a column."""
+class Output(ABC):
+    """A table that lexrel made."""
+
+    inputs: tuple[str, ...]
+    metrics: Sequence[Metrics] = ()
+    """Figures about the table as a whole, one dict for each run or relation."""
+
+    @abstractmethod
+    def to_arrow(self) -> pa.Table: ...
 
     def save(self, path: files.PathLike) -> None:
         """Write .tsv, .csv, .json or .parquet, whole or not at all, and never over an input."""
@@ -28,15 +39,28 @@ class Result(PairTable):
         except ImportError as error:
             raise LexrelError("to_pandas needs pandas: pip install pandas") from error
 
-    def __repr__(self) -> str:
-        rows = [self.columns, *(map(cell_text, row.values()) for row in self._first_rows())]
-        cells = [list(row) for row in rows]
-        widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
-        lines = ["  ".join(map(str.ljust, row, widths)).rstrip() for row in cells]
-        return "\n".join([*lines, f"[{len(self):,} pairs]"])
 
-    def _first_rows(self) -> list[Mapping[str, Any]]:
-        return list(self.to_arrow().slice(0, _ROWS_SHOWN).to_pylist())
+class Result(PairTable, Output):
+    """A pair table. Iterating gives a dict for each row, and `result["head"]` a column."""
+
+    def __init__(
+        self,
+        columns: Mapping[str, Any],
+        inputs: tuple[str, ...] = (),
+        metrics: Sequence[Metrics] = (),
+    ) -> None:
+        super().__init__(columns, inputs)
+        self.metrics = list(metrics)
+
+    def __repr__(self) -> str:
+        return f"{table_text(self.to_arrow().slice(0, _ROWS_SHOWN))}\n[{len(self):,} pairs]"
+
+
+def table_text(table: pa.Table) -> str:
+    rows = [table.column_names, *(row.values() for row in table.to_pylist())]
+    cells = [[cell_text(value) for value in row] for row in rows]
+    widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
+    return "\n".join("  ".join(map(str.ljust, row, widths)).rstrip() for row in cells)
 
 
 def cell_text(value: object) -> str:

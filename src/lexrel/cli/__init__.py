@@ -5,7 +5,9 @@ from typing import Any
 
 import click
 
+from lexrel.cli.cluster import cluster
 from lexrel.cli.discover import discover
+from lexrel.cli.evaluate import evaluate
 from lexrel.cli.expand import expand
 from lexrel.errors import LexrelError, printable
 
@@ -37,7 +39,7 @@ class _Commands(click.Group):
 
 @click.group(
     cls=_Commands,
-    commands=[discover, expand],
+    commands=[discover, expand, cluster, evaluate],
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )
 @click.version_option(package_name="lexrel")

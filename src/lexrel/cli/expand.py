@@ -22,10 +22,10 @@ from lexrel.cli.output import check, deliver, show_relations, show_rows
 )
 @click.option(
     "--method",
-    type=click.Choice(["auto", "offset"]),
+    type=click.Choice(["auto", "offset", "hypercone"]),
     default="auto",
     show_default=True,
-    help="offset is the exact search by cosine to the mean offset.",
+    help="offset is the exact search by cosine to the mean offset; hypercone clusters its result.",
 )
 @click.option("--heads", multiple=True, metavar="A,B|FILE", help="Rank tails for these words.")
 @click.option("--score", multiple=True, metavar="A:B|FILE", help="Rate these pairs.")

@@ -1,5 +1,7 @@
 """The options that commands share."""
 
+from functools import partial
+
 import click
 
 
@@ -10,11 +12,23 @@ def _words(
     return int(str(text).replace(",", "")) if digits.isdecimal() else text
 
 
-vectors = click.option(
+def _only_one(
+    context: click.Context, parameter: click.Parameter, given: tuple[str, ...]
+) -> str | None:
+    if len(given) > 1:
+        raise click.BadParameter("this command takes one set of vectors.")
+    return given[0] if given else None
+
+
+_vectors = partial(
+    click.option,
     "--vectors",
+    multiple=True,
     metavar="SOURCE",
     help="A vector file, a spaCy or transformer folder, or a hub model.  [default: GPT-2's table]",
 )
+vectors = _vectors(callback=_only_one)
+several_vectors = _vectors()
 words = click.option(
     "--words",
     metavar="N|all|FILE",

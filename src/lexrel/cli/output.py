@@ -2,9 +2,10 @@
 
 import io
 import sys
-from collections.abc import Callable
-from itertools import groupby, islice
-from typing import TYPE_CHECKING
+from collections import defaultdict
+from collections.abc import Callable, Sequence
+from itertools import islice
+from typing import TYPE_CHECKING, Any, TypeVar
 
 import click
 
@@ -14,8 +15,9 @@ from lexrel.errors import printable
 if TYPE_CHECKING:
     from rich.table import Table
 
-    from lexrel.api.result import Result
+    from lexrel.api.result import Output, Result
 
+Shown = TypeVar("Shown", bound="Output")
 _ROWS = 60
 _MORE = "Add -o FILE, or pipe the output, for every row."
 
@@ -29,12 +31,13 @@ def check(path: str | None, *inputs: str | None) -> None:
         files.check_output(path, filter(None, inputs))
 
 
-def deliver(result: "Result", path: str | None, view: Callable[["Result"], None]) -> None:
+def deliver(result: Shown, path: str | None, view: Callable[[Shown], None]) -> None:
+    """The result goes to `path` or standard output, and its figures to standard error."""
     from lexrel.pairs.writing import write_tsv
 
     if path not in (None, "-"):
         result.save(path)
-        click.echo(f"Wrote {len(result):,} pairs to {path}.", err=True)
+        click.echo(f"Wrote {result.to_arrow().num_rows:,} rows to {path}.", err=True)
     elif path is None and sys.stdout.isatty():
         view(result)
     else:
@@ -42,6 +45,16 @@ def deliver(result: "Result", path: str | None, view: Callable[["Result"], None]
             sys.stdout.reconfigure(encoding="utf-8", newline="")
         write_tsv(result.to_arrow(), sys.stdout)
         sys.stdout.flush()
+    if result.metrics:
+        show_metrics(result.metrics)
+
+
+def show_metrics(metrics: Sequence[dict[str, Any]]) -> None:
+    import pyarrow as pa
+
+    from lexrel.api.result import table_text
+
+    click.echo(table_text(pa.Table.from_pylist(list(metrics))), err=True)
 
 
 def show_rows(result: "Result") -> None:
@@ -61,8 +74,10 @@ def show_relations(result: "Result", pairs_each: int | None = None) -> None:
     table = new_table("relation", *["strength"] * has_strength, "pairs", "best pairs")
     table.columns[-1].ratio, table.columns[-1].no_wrap = 1, pairs_each is None
     table.expand = True
-    for name, group in groupby(result, key=lambda row: row["relation"]):
-        rows = list(group)
+    relations = defaultdict(list)
+    for row in result:
+        relations[row["relation"]].append(row)
+    for name, rows in relations.items():
         pairs = (f"{row['head']}:{row['tail']}" for row in rows[: pairs_each or 20])
         table.add_row(
             printable(name or "(no answer)"),
@@ -84,10 +99,10 @@ def new_table(*headers: str) -> "Table":
     return table
 
 
-def show(table: "Table", footer: str = "", to_stderr: bool = False) -> None:
+def show(table: "Table", footer: str = "") -> None:
     from rich.console import Console
 
-    console = Console(markup=False, emoji=False, highlight=False, stderr=to_stderr)
+    console = Console(markup=False, emoji=False, highlight=False)
     console.print(table)
     if footer:
         console.print(footer, style="dim")

@@ -9,23 +9,29 @@ from lexrel.progress import bar
 
 BATCH = 10_000
 _MOST_STEPS = 100
-_SETTLED = 2e-5
+_ROUGH_STEPS = 20
+_MOST_SHARES = 16
+_PAIRS_A_CENTRE = 10_000
+_SETTLED = 1e-4
 """Stop once a step lowers the mean squared distance, which is at most 1, by less than this."""
 _BATCHES_WITHOUT_GAIN = 10
 
 
 def exact_centres(pairs: AllOffsets, k: int, seed: int) -> Floats:
-    """Lloyd steps over all pairs, from k-means++ on a sample."""
+    """Lloyd steps over all pairs, from k-means++ on a sample and rough steps on shares of them."""
     from sklearn.cluster import kmeans_plusplus
 
     sample = _first_sample(pairs, k, np.random.default_rng(seed))
     centres: Floats = kmeans_plusplus(sample, k, random_state=seed, n_local_trials=1)[0]
+    shares = min(int(len(pairs) / (_PAIRS_A_CENTRE * k)), _MOST_SHARES)
     objective = np.inf
     with bar(f"k-means, k = {k}", _MOST_STEPS) as progress:
-        for _ in range(_MOST_STEPS):
+        for number in range(_ROUGH_STEPS if shares > 1 else 0):
+            centres = pairs.step(centres, share=(number % shares, shares)).means(centres)
+            progress.update()
+        for _ in range(_MOST_STEPS - _ROUGH_STEPS):
             step = pairs.step(centres)
-            sizes = step.sizes[:, None]
-            centres = np.where(sizes > 0, step.sums / np.maximum(sizes, 1), centres)
+            centres = step.means(centres)
             if objective - step.objective < _SETTLED:
                 break
             objective = step.objective
@@ -42,10 +48,14 @@ def mini_batch_centres(pairs: AllOffsets, k: int, seed: int) -> Floats:
     model.partial_fit(_first_sample(pairs, k, random))
     least, stalled = np.inf, 0
     with bar(f"Mini-batch k-means, k = {k}", 10 * _MOST_STEPS) as progress:
-        while stalled < _BATCHES_WITHOUT_GAIN and progress.n < 10 * _MOST_STEPS:
+        for _ in range(10 * _MOST_STEPS):
             batch = pairs.offsets(*pairs.sample(BATCH, random))
             objective = model.partial_fit(batch).inertia_ / len(batch)
-            least, stalled = (objective, 0) if objective < least - _SETTLED else (least, stalled + 1)
+            least, stalled = (
+                (objective, 0) if objective < least - _SETTLED else (least, stalled + 1)
+            )
+            if stalled == _BATCHES_WITHOUT_GAIN:
+                break
             progress.update()
     centres: Floats = model.cluster_centers_
     return centres
@@ -59,5 +69,7 @@ def nearest_centres(points: Floats, centres: Floats) -> Ints:
 def _first_sample(pairs: AllOffsets, k: int, random: np.random.Generator) -> Floats:
     heads, tails = pairs.sample(max(BATCH // 2, 3 * k), random)
     if len(heads) < k:
-        raise LexrelError(f"k is {k:,}, but there are only {len(heads):,} pairs. Choose a smaller k.")
+        raise LexrelError(
+            f"k is {k:,}, but there are only {len(heads):,} pairs. Choose a smaller k."
+        )
     return pairs.offsets(heads, tails)

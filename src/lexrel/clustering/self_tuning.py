@@ -22,7 +22,7 @@ def self_tuning(points: Floats, ks: Sequence[int]) -> Ints:
     eigenvectors = _leading_eigenvectors(points, ks[-1])
     rotated, tried = eigenvectors[:, :0], []
     for k in ks:
-        # The paper's start suits consecutive k. Pivoted QR copes with a jump, and with local minima.
+        # The paper's start suits consecutive k. Pivoted QR copes with jumps and local minima.
         continued = np.hstack([rotated, eigenvectors[:, rotated.shape[1] : k]])
         rotated = _descend(min(continued, _pivoted(continued), key=_cost))
         tried.append((1 - (_cost(rotated) - 1) / k, np.abs(rotated).argmax(axis=1)))

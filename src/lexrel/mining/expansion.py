@@ -103,7 +103,9 @@ class Expansion:
         self._confidences = self._contest.among(pairs)
         if self._contest.is_loose:
             for words in (pairs.heads, pairs.tails):
-                self._confidences -= _REPEAT_COST * np.log1p(_earlier_uses(words, self._confidences))
+                self._confidences -= _REPEAT_COST * np.log1p(
+                    _earlier_uses(words, self._confidences)
+                )
         self._new = self._winners()
         self._cut, self._top = run_out(self._confidences[self._new])
 
@@ -170,8 +172,8 @@ class Expansion:
             return soft_maximum(self._own_fits(distinct[part], as_heads))
 
         found = in_parallel(totals, blocks(len(distinct), 32))
-        joined: Floats = np.concatenate([np.zeros(0, np.float32), *found])
-        return joined.take(back)
+        joined: Floats = np.concatenate([np.zeros(0, np.float32), *found])[back]
+        return joined
 
     def _scores(self, confidences: Floats) -> Floats:
         return scores(confidences, self._cut, self._top)
@@ -183,7 +185,8 @@ def _agreement_factors(examples: Examples) -> Floats:
     usual = float(np.median(agreed))
     if len(examples) < 3 or usual < 0.1:
         return np.ones(len(examples), np.float32)
-    return np.clip(agreed / (0.8 * usual), 0.02, 1)
+    factors: Floats = np.clip(agreed / (0.8 * usual), 0.02, 1)
+    return factors
 
 
 def _earlier_uses(words: Ints, confidences: Floats) -> Ints:

@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from lexrel.arrays import Bools, Floats, Ints
+from lexrel.arrays import Bools, Floats, Ints, unit
 from lexrel.mining.relation import Examples
 from lexrel.mining.space import Space, space_of
 from lexrel.vectors.vectors import Vectors
@@ -20,6 +20,7 @@ class Pool:
         self.vectors = vectors
         names = list(dict.fromkeys(named))
         found = vectors.lookup(names)
+        self.named, self.found = names, found
         row_numbers = np.full(len(vectors.table.matrix), -1, np.int32)
         row_numbers[vectors.table.rows[vectors.positions]] = np.arange(len(vectors))
         numbers = np.where(
@@ -52,6 +53,11 @@ class Pool:
     def crowding(self) -> Floats:
         usual = np.full(len(self.extra), self.space.crowding.mean())
         return np.concatenate([self.space.crowding, usual], dtype=np.float32)
+
+    @cached_property
+    def unit_rows(self) -> Floats:
+        """The source's own vectors at unit length, not whitened."""
+        return unit(np.vstack([self.vectors.matrix, self.extra]))
 
     @cached_property
     def _extra_points(self) -> Floats:

@@ -1,7 +1,7 @@
 """k-means over the unit offsets of all ordered pairs, which are never built.
 
-With P = VCᵀ, pair (a, b) scores (P_b − P_a)/‖b − a‖ − ‖C‖²/2 for each centre. Adding ±1/‖b − a‖ into
-a clusters × words matrix W makes WV the sums of the clusters. A pair costs k operations, not k·d.
+With P = VCᵀ, pair (a, b) scores (P_b − P_a)/‖b − a‖ − ‖C‖²/2 for each centre. Adding ±1/‖b − a‖
+into a clusters × words matrix W makes WV the clusters' sums. A pair costs k operations, not k·d.
 """
 
 from dataclasses import dataclass
@@ -13,6 +13,8 @@ from lexrel.native import blocks, in_parallel, kernel
 from lexrel.offsets.neighbours import keep_best
 
 _STRIP = 128
+_RUN = 512
+"""Columns at a time, few enough to stay in the first cache."""
 _KEPT_BYTES = 1 << 28
 """Inverse lengths stay in memory up to this size, and are otherwise computed again in each step."""
 _COPY = 1e-5
@@ -29,6 +31,11 @@ class Step:
     """clusters × top: head · words + tail for the pairs nearest each centre, or -1."""
     best_cosines: Floats
 
+    def means(self, centres: Floats) -> Floats:
+        """The next centres. One that got no pair stays where it is."""
+        sizes = self.sizes[:, None]
+        return np.where(sizes > 0, self.sums / np.maximum(sizes, 1), centres)
+
 
 class AllOffsets:
     """The ordered pairs of unit `words`; of those, only the ones that `allowed` marks, if given."""
@@ -41,10 +48,12 @@ class AllOffsets:
         if allowed is not None:
             self._allowed_before = np.cumsum(allowed.sum(axis=1))
 
+    def __len__(self) -> int:
+        return len(self.words) ** 2 if self.allowed is None else int(self._allowed_before[-1])
+
     def sample(self, count: int, random: np.random.Generator) -> tuple[Ints, Ints]:
         """Up to `count` of the pairs at random, each at most once."""
-        size = len(self.words)
-        total = size * size if self.allowed is None else int(self._allowed_before[-1])
+        size, total = len(self.words), len(self)
         picks = np.sort(random.choice(total, min(count, total), replace=False, shuffle=False))
         if self.allowed is None:
             heads, tails = np.divmod(picks, size)
@@ -63,8 +72,8 @@ class AllOffsets:
     def offsets(self, heads: Ints, tails: Ints) -> Floats:
         return unit(self.words[tails] - self.words[heads])
 
-    def step(self, centres: Floats, top: int = 0) -> Step:
-        """Assign every pair to its nearest centre."""
+    def step(self, centres: Floats, top: int = 0, share: tuple[int, int] = (0, 1)) -> Step:
+        """Assign every pair to its nearest centre, or only share i of n even shares of them."""
         centres = centres.astype(np.float32)
         projections, halves = centres @ self.words.T, row_dots(centres, centres) / 2
 
@@ -74,11 +83,15 @@ class AllOffsets:
             masks = np.ones((2, 0, 0), bool)
             if self.allowed is not None:
                 later = slice(rows.start, None)
-                masks = np.array([self.allowed[rows, later], self.allowed[later, rows].T], order="C")
+                masks = np.array(
+                    [self.allowed[rows, later], self.allowed[later, rows].T], order="C"
+                )
             weights = np.zeros((len(centres), scales.shape[1]), np.float32)
             sizes = np.zeros(len(centres), np.int64)
             best, ids = np.full((len(centres), top), -np.inf), np.full((len(centres), top), -1)
-            total = _assign(scales, masks, rows.start, projections, halves, weights, sizes, best, ids)
+            total = _assign(
+                scales, masks, share, rows.start, projections, halves, weights, sizes, best, ids
+            )
             return Step(weights @ self.words[rows.start :], sizes, total, ids, best)
 
         sums, sizes, total = np.zeros(centres.shape), np.zeros(len(centres), np.int64), 0.0
@@ -101,6 +114,7 @@ class AllOffsets:
 def _assign(
     scales: Floats,
     masks: Bools,
+    share: tuple[int, int],
     first: int,
     projections: Floats,
     halves: Floats,
@@ -109,35 +123,62 @@ def _assign(
     best: Floats,
     ids: Ints,
 ) -> float:
-    """Pairs of this strip's rows with all later words, both ways round. Returns their total score."""
+    """Pair this strip's rows with all later words, both ways round. Returns the total score."""
     word_count, total = projections.shape[1], 0.0
-    scores, labels = np.empty((2, word_count), np.float32), np.empty((2, word_count), np.int32)
-    for row in range(len(scales)):
-        a, scale = first + row, scales[row, row + 1 :]
-        forward, backward = scores[0, : len(scale)], scores[1, : len(scale)]
-        forward_labels, backward_labels = labels[0], labels[1]
-        forward[:], backward[:] = -np.inf, -np.inf
-        for centre in range(len(halves)):
-            own, others = projections[centre, a], projections[centre, a + 1 :]
-            half, label = halves[centre], np.int32(centre)
-            for b in range(len(scale)):
-                along = (others[b] - own) * scale[b]
-                ahead, behind, old_ahead, old_behind = along - half, -along - half, forward[b], backward[b]
-                ahead_label, behind_label = forward_labels[b], backward_labels[b]
-                forward_labels[b] = label if ahead > old_ahead else ahead_label
-                backward_labels[b] = label if behind > old_behind else behind_label
-                forward[b], backward[b] = max(ahead, old_ahead), max(behind, old_behind)
-        for way in range(2):
-            sign = np.float32(1 - 2 * way)
-            for b in range(len(scale)):
-                column, centre, score = row + 1 + b, labels[way, b], scores[way, b]
-                if scale[b] == 0 or (masks.size and not masks[way, row, column]):
-                    continue
-                weights[centre, column] += sign * scale[b]
-                weights[centre, row] -= sign * scale[b]
-                sizes[centre] += 1
-                total += score
-                if best.size and score > best[centre, 0]:
-                    head, tail = (first + column, a) if way else (a, first + column)
-                    keep_best(best[centre], ids[centre], np.float64(score), head * word_count + tail)
+    scores, labels = np.empty((2, _RUN), np.float32), np.empty((2, _RUN), np.int32)
+    for run in range(0, scales.shape[1], _RUN):
+        for row in range(len(scales)):
+            if (row + run // _RUN) % share[1] != share[0]:
+                continue
+            a, start = first + row, max(run, row + 1)
+            scale = scales[row, start : run + _RUN]
+            _nearest(projections, halves, a, first + start, scale, scores, labels)
+            for way in range(2):
+                sign = np.float32(1 - 2 * way)
+                for index in range(len(scale)):
+                    column, centre, score = start + index, labels[way, index], scores[way, index]
+                    if scale[index] == 0 or (masks.size and not masks[way, row, column]):
+                        continue
+                    weights[centre, column] += sign * scale[index]
+                    weights[centre, row] -= sign * scale[index]
+                    sizes[centre] += 1
+                    total += score
+                    if best.size and score > best[centre, 0]:
+                        b = first + column
+                        pair = b * word_count + a if way else a * word_count + b
+                        keep_best(best[centre], ids[centre], np.float64(score), pair)
     return total
+
+
+@kernel
+def _nearest(
+    projections: Floats,
+    halves: Floats,
+    a: int,
+    start: int,
+    scales: Floats,
+    scores: Floats,
+    labels: Ints,
+) -> None:
+    """The best centre from word `a` to each word of a run, and back. Branch-free, to vectorise."""
+    scores[:], labels[:] = -np.inf, 0
+    forward, backward, forward_labels, backward_labels = scores[0], scores[1], labels[0], labels[1]
+    for centre in range(len(halves)):
+        own, others = projections[centre, a], projections[centre, start:]
+        half, label = halves[centre], np.int32(centre)
+        for b in range(len(scales)):
+            along = (others[b] - own) * scales[b]
+            ahead, behind, old_ahead, old_behind = (
+                along - half,
+                -along - half,
+                forward[b],
+                backward[b],
+            )
+            forward_labels[b] = max(
+                forward_labels[b], np.int32(label & -np.int32(ahead > old_ahead))
+            )
+            backward_labels[b] = max(
+                backward_labels[b], np.int32(label & -np.int32(behind > old_behind))
+            )
+            forward[b] = ahead if ahead > old_ahead else old_ahead
+            backward[b] = behind if behind > old_behind else old_behind

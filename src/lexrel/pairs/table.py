@@ -47,6 +47,21 @@ class PairTable:
         return list(zip(self["head"], self["tail"], strict=True))
 
     @property
+    def words(self) -> list[str]:
+        """Each head and tail once."""
+        both = pa.chunked_array(
+            self._table["head"].chunks + self._table["tail"].chunks, pa.string()
+        )
+        words: list[str] = both.unique().to_pylist()
+        return words
+
+    @property
+    def labels(self) -> list[str]:
+        """The true labels: the column `gold` of an earlier result, or else `relation`."""
+        given = self["gold" if "gold" in self.columns else "relation"]
+        return ["" if label is None else str(label) for label in given]
+
+    @property
     def rejected(self) -> list[bool]:
         """Which rows a person has turned down, in the column `review`."""
         reviews = self["review"] if "review" in self.columns else [""] * len(self)

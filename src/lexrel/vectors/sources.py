@@ -92,6 +92,14 @@ def _hub_table(name: str) -> WordTable:
     return cache.cached("vectors", f"hub:{name}", download, open_transformer)
 
 
+def is_words_and_array(source: Any) -> bool:
+    if not isinstance(source, tuple | list) or len(source) != 2:
+        return False
+    rows = source[1]
+    is_rows = isinstance(rows, list) and not is_words_and_array(rows)
+    return is_rows or hasattr(rows, "shape")
+
+
 def _words_and_array(source: Any) -> tuple[Any, Any]:
     source = getattr(source, "wv", source)
     if hasattr(source, "index_to_key"):  # gensim
@@ -103,7 +111,7 @@ def _words_and_array(source: Any) -> tuple[Any, Any]:
         return [source.vocab.strings[key] for key in keys], matrix
     if isinstance(source, Mapping):
         return source.keys(), list(source.values())
-    if isinstance(source, tuple | list) and len(source) == 2 and not isinstance(source[0], str):
+    if is_words_and_array(source):
         return source[0], source[1]
     raise LexrelError(
         f"Cannot use a {type(source).__name__} as vectors. Give a path, a hub model, gensim "

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import compress
 from numbers import Integral
 from pathlib import Path
 from typing import Any
@@ -13,7 +14,7 @@ from lexrel import files
 from lexrel.arrays import Bools, Floats, Ints, first_occurrences
 from lexrel.errors import LexrelError, listed
 from lexrel.progress import note, status
-from lexrel.vectors.sources import open_source
+from lexrel.vectors.sources import is_words_and_array, open_source
 from lexrel.vectors.table import WordTable
 from lexrel.vectors.vocabulary import usable_words
 
@@ -84,17 +85,23 @@ class Vectors:
                     composed[index] = True
         return Lookup(matrix, positions, composed)
 
-    def note_composed(self, words: Sequence[str]) -> None:
-        if words:
-            described = self.with_near_spellings(words, edits=1)
-            note(f"Composed from word pieces, and so less reliable: {described}.")
+    def composed_among(self, words: Sequence[str]) -> list[str]:
+        return list(compress(words, self.lookup(words).composed)) if self.table.pieces else []
+
+    def note_lookup(self, words: Sequence[str], found: Lookup, fate: str) -> None:
+        """Name the unknown words, with the `fate` of their pairs, and the composed ones."""
+        if unknown := self.with_near_spellings(compress(words, ~found.known)):
+            note(f"Pairs with these words {fate}, since {self.name} lacks them: {unknown}.")
+        if composed := self.with_near_spellings(compress(words, found.composed), edits=1):
+            note(f"Composed from word pieces, and so less reliable: {composed}.")
 
     def with_near_spellings(self, words: Iterable[str], edits: int = 2) -> str:
         """List words for a message, the first few with near spellings."""
+        if not (names := list(dict.fromkeys(words))):
+            return ""
         from rapidfuzz import process
         from rapidfuzz.distance import OSA
 
-        names = list(dict.fromkeys(words))
         for index, word in enumerate(names[:8]):
             near = process.extract(
                 word,
@@ -130,6 +137,12 @@ def load(source: Any = None, words: Words = None) -> Vectors:
     status(f"{name}: {len(positions):,} of {len(table.words):,} words are searched.")
     word_files = (str(words),) if isinstance(words, str | Path) else ()
     return Vectors(name, table, positions, (name, *word_files))
+
+
+def load_several(sources: Any, words: Words = None) -> list[Vectors]:
+    """One source, or a list of them."""
+    is_list = isinstance(sources, list | tuple) and not is_words_and_array(sources)
+    return [load(source, words) for source in ((sources or [None]) if is_list else [sources])]
 
 
 def read_words(path: files.PathLike) -> list[str]:

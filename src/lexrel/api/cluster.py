@@ -1,0 +1,163 @@
+"""`lexrel.cluster`"""
+
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+
+from lexrel.api.all_pairs import cluster_all_pairs
+from lexrel.api.arguments import check_choice, check_count, check_seed
+from lexrel.api.result import Metrics, Result
+from lexrel.arrays import Bools, Floats, Ints, best_first, row_dots, unit
+from lexrel.clustering.auto import members
+from lexrel.clustering.methods import METHODS, assign
+from lexrel.encoders.encoder import Encoded, Encoder
+from lexrel.encoders.offset import OffsetEncoder
+from lexrel.errors import LexrelError, listed
+from lexrel.evaluation.clusters import best_by_silhouette, contingency, silhouette, v_measure
+from lexrel.mining.labels import distinct_labels, label
+from lexrel.pairs.reading import read_pairs
+from lexrel.pairs.table import Pair, PairTable
+from lexrel.progress import note
+from lexrel.vectors.vectors import Words, load_several
+
+SAME_WORD = "(same word)"
+ENCODERS = {"offset": OffsetEncoder}
+
+
+def cluster(
+    pairs: Any,
+    vectors: Any = None,
+    *,
+    k: int | Iterable[int] | None = None,
+    method: str = "auto",
+    encoder: str | Encoder | Sequence[str | Encoder] = "offset",
+    all_pairs: bool = False,
+    allowed: Any = None,
+    mini_batch: bool = False,
+    top: int | None = None,
+    words: Words = None,
+    seed: int = 0,
+) -> Result:
+    """Sort pairs into `k` relations, or into as many as there seem to be.
+
+    Rows come by cluster, largest first and most typical pair first, and `metrics` has the scores.
+    Of several values of `k`, the best silhouette wins. A list of `vectors` or encoders is compared
+    on the pairs that all of them know. With `all_pairs`, every ordered pair of the input's words is
+    clustered, or only those in the table `allowed`, and each cluster's `top` pairs come back.
+    """
+    check_choice("method", method, METHODS)
+    check_seed(seed)
+    ks = list(dict.fromkeys(k)) if isinstance(k, Iterable) else [] if k is None else [k]
+    for value in ks:
+        check_count("k", value)
+    check_count("top", 1 if top is None else top)
+    table = read_pairs(pairs)
+    if not len(table):
+        raise LexrelError("There are no pairs to cluster.")
+    choices: list[Any] = list(encoder) if isinstance(encoder, list | tuple) else [encoder]
+    for choice in choices:
+        if isinstance(choice, str):
+            check_choice("encoder", choice, ENCODERS)
+    sources = load_several(vectors, words) if any(isinstance(c, str) for c in choices) else []
+    if all_pairs:
+        if method not in ("auto", "kmeans") or choices != ["offset"]:
+            raise LexrelError(
+                "All pairs are clustered by k-means on offsets. Leave the method out."
+            )
+        return cluster_all_pairs(table, sources, ks, allowed, mini_batch, top or 20, seed)
+    if allowed is not None or mini_batch:
+        raise LexrelError("Allowed pairs and mini-batches apply only to clustering all pairs.")
+    encoders = [
+        made
+        for choice in choices
+        for made in (map(ENCODERS[choice], sources) if isinstance(choice, str) else [choice])
+    ]
+    inputs = table.inputs + tuple(name for source in sources for name in source.inputs)
+    columns, metrics = _cluster_table(table, encoders, method, ks, top, seed)
+    composed = [word for source in sources for word in source.composed_among(table.words)]
+    return Result(columns, inputs, metrics).marking(composed)
+
+
+def _cluster_table(
+    table: PairTable,
+    encoders: list[Encoder],
+    method: str,
+    ks: list[int],
+    top: int | None,
+    seed: int,
+) -> tuple[dict[str, Any], list[Metrics]]:
+    # In sorted order, so that the order of the rows has no say in the result.
+    pairs = sorted(set(table.pairs))
+    number = {pair: index for index, pair in enumerate(pairs)}
+    rows = np.array([number[pair] for pair in table.pairs])
+    encodings = [encoder.encode(pairs, refine=method == "auto") for encoder in encoders]
+    known = np.all([encoded.known for encoded in encodings], axis=0)
+    if not known.any():
+        raise LexrelError("No pair has two known words. Check the columns, or give other vectors.")
+    usable = known & np.all([encoded.points.any(axis=1) for encoded in encodings], axis=0)
+    if same := listed(":".join(pairs[index]) for index in np.flatnonzero(known & ~usable)):
+        note(f"Set apart as {SAME_WORD}, since head and tail have the same vector: {same}.")
+
+    counts: list[int | None] = [*ks] or [None]
+    gold = np.array(table.labels, object)
+    answers: dict[str, Any] = {}
+    metrics: list[Metrics] = []
+    for encoder, encoded in zip(encoders, encodings, strict=True):
+        runs = [_run(encoded, usable, method, k, seed) for k in counts]
+        about = [
+            {"vectors": encoder.name, **_scores(encoded, labels, rows, gold, seed)}
+            for labels, _ in runs
+        ]
+        labels, typicality = runs[best_by_silhouette(about)]
+        names = np.where(known & ~usable, SAME_WORD, _names(pairs, labels, typicality))[rows]
+        if not answers:
+            answers = {"relation": names, "score": pa.array(typicality[rows], mask=~usable[rows])}
+            order = _rank_order(
+                np.where(known & ~usable, len(pairs), labels)[rows], typicality[rows], rows, top
+            )
+        else:
+            answers[f"relation by {encoder.name}"] = names
+        metrics += about
+    ordered = pa.table(table.answered(answers)).take(order)
+    return dict(zip(ordered.column_names, ordered.columns, strict=True)), metrics
+
+
+def _run(
+    encoded: Encoded, usable: Bools, method: str, k: int | None, seed: int
+) -> tuple[Ints, Floats]:
+    """Each pair's cluster, largest first or -1, and its cosine to the rest of that cluster."""
+    labels, typicality = np.full(len(usable), -1), np.zeros(len(usable))
+    points = (encoded.points if encoded.refined is None else encoded.refined)[usable]
+    if len(points):
+        found = assign(method, points, k, seed)
+        labels[usable] = found = np.argsort(best_first(np.bincount(found).astype(float)))[found]
+        others = (members(found).T @ points)[found]
+        others -= points
+        typicality[usable] = row_dots(unit(points), unit(others))
+    return labels, typicality
+
+
+def _scores(encoded: Encoded, labels: Ints, rows: Ints, gold: Any, seed: int) -> Metrics:
+    found = labels[rows]
+    scores: Metrics = {"k": int(labels.max()) + 1, "covered": float(np.mean(found >= 0))}
+    if (judged := (found >= 0) & (gold != "")).any():
+        scores |= v_measure(contingency(gold[judged], found[judged]))
+    return scores | silhouette(encoded.points[labels >= 0], labels[labels >= 0], seed)
+
+
+def _names(pairs: list[Pair], labels: Ints, typicality: Floats) -> Any:
+    clusters: list[list[Pair]] = [[] for _ in range(labels.max() + 1)]
+    for index in best_first(typicality).tolist():
+        if labels[index] >= 0:
+            clusters[labels[index]].append(pairs[index])
+    return np.array([*distinct_labels(map(label, clusters)), ""], object)[labels]
+
+
+def _rank_order(labels: Ints, typicality: Floats, ties: Ints, top: int | None) -> Ints:
+    """Pairs with no answer come last, and `top` never cuts them."""
+    groups = np.where(labels < 0, labels.max() + 1, labels)
+    order = np.lexsort((ties, -typicality, groups))
+    ranks = np.arange(len(order)) - np.searchsorted(groups[order], groups[order])
+    return order[(ranks < (top or len(order))) | (labels[order] < 0)]
