@@ -3,9 +3,9 @@
 import logging
 import sys
 
-from benchmarks import clustering, mining_quality, mining_speed
+from benchmarks import classifying, clustering, mining_quality, mining_speed
 
-MODULES = (mining_quality, mining_speed, clustering)
+MODULES = (mining_quality, mining_speed, clustering, classifying)
 BENCHMARKS = {run.__name__: run for module in MODULES for run in module.BENCHMARKS}
 
 if unknown := set(sys.argv[1:]) - set(BENCHMARKS):

@@ -8,13 +8,16 @@ if TYPE_CHECKING:
     from lexrel.api.discover import discover
     from lexrel.api.evaluate import Evaluation, evaluate
     from lexrel.api.expand import expand
+    from lexrel.api.model import Model, load_model
     from lexrel.api.result import Result
+    from lexrel.api.train import train
     from lexrel.errors import LexrelError
     from lexrel.vectors.vectors import Vectors, load
 
 __all__ = [
     "Evaluation",
     "LexrelError",
+    "Model",
     "Result",
     "Vectors",
     "cluster",
@@ -22,12 +25,15 @@ __all__ = [
     "evaluate",
     "expand",
     "load",
+    "load_model",
+    "train",
 ]
 
 # Names load on first use, so that `lexrel --help` does not wait for numpy.
 _HOMES = {
     "Evaluation": "api.evaluate",
     "LexrelError": "errors",
+    "Model": "api.model",
     "Result": "api.result",
     "Vectors": "vectors.vectors",
     "cluster": "api.cluster",
@@ -35,6 +41,8 @@ _HOMES = {
     "evaluate": "api.evaluate",
     "expand": "api.expand",
     "load": "vectors.vectors",
+    "load_model": "api.model",
+    "train": "api.train",
 }
 
 

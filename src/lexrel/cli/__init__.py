@@ -5,10 +5,12 @@ from typing import Any
 
 import click
 
+from lexrel.cli.classify import classify
 from lexrel.cli.cluster import cluster
 from lexrel.cli.discover import discover
 from lexrel.cli.evaluate import evaluate
 from lexrel.cli.expand import expand
+from lexrel.cli.train import train
 from lexrel.errors import LexrelError, printable
 
 _INTERRUPTED = 130
@@ -39,7 +41,7 @@ class _Commands(click.Group):
 
 @click.group(
     cls=_Commands,
-    commands=[discover, expand, cluster, evaluate],
+    commands=[discover, expand, cluster, train, classify, evaluate],
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )
 @click.version_option(package_name="lexrel")

@@ -5,7 +5,7 @@ from functools import partial
 import click
 
 
-def _words(
+def number_or_text(
     context: click.Context, parameter: click.Parameter, text: str | None
 ) -> int | str | None:
     digits = (text or "").replace(",", "").replace("_", "").removeprefix("-")
@@ -32,7 +32,7 @@ several_vectors = _vectors()
 words = click.option(
     "--words",
     metavar="N|all|FILE",
-    callback=_words,
+    callback=number_or_text,
     help="Search the first N usable words, all of them, or those in a file.  [default: 30000]",
 )
 output = click.option(

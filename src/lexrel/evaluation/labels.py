@@ -45,3 +45,9 @@ def score_labels(gold: Sequence[str], predicted: Sequence[str]) -> LabelScores:
     return LabelScores(
         labels, confusion, precision, recall, 2 * right / np.maximum(true + given, 1)
     )
+
+
+def numbered_f1(gold: Ints, predicted: Ints, ignore: int | None = None) -> float:
+    """The weighted mean F1 of numbered labels."""
+    names = (np.asarray(labels).astype(str).tolist() for labels in (gold, predicted))
+    return score_labels(*names).weighted([str(ignore)])[2]

@@ -3,8 +3,11 @@
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, Self
 
+import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
+
+from lexrel.arrays import Ints
 
 COLUMNS = pa.schema(
     {"head": pa.string(), "tail": pa.string(), "relation": pa.string(), "score": pa.float64()}
@@ -55,6 +58,13 @@ class PairTable:
         words: list[str] = both.unique().to_pylist()
         return words
 
+    def numbered(self) -> tuple[list[str], Ints]:
+        """The distinct words, and each row's head and tail as positions among those."""
+        words = self.words
+        known = pa.array(words, pa.string())
+        sides = [pc.index_in(self._table[side], known).to_numpy() for side in ("head", "tail")]
+        return words, np.stack(sides, axis=1).astype(np.int64)
+
     @property
     def labels(self) -> list[str]:
         """The true labels: the column `gold` of an earlier result, or else `relation`."""
@@ -82,7 +92,8 @@ class PairTable:
         """These rows with new answers. A label that came in is kept as `gold`."""
         columns = dict(zip(self.columns, self._table.columns, strict=True))
         labels = columns.pop("relation")
-        columns.pop("composed", None)
+        stale = ("p(", "relation by ")
+        columns = {k: v for k, v in columns.items() if k != "composed" and not k.startswith(stale)}
         if "gold" not in columns and any(labels.unique().to_pylist()):
             columns["gold"] = labels
         return {**columns, **answers}

@@ -1,0 +1,1 @@
+"""One file for each way to classify a pair, behind one protocol."""

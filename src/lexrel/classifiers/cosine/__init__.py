@@ -1,0 +1,1 @@
+"""The classifiers of Attia et al. §4.2, which see only the cosine in each embedding."""

@@ -1,0 +1,141 @@
+"""The default classifier: a few small networks over one or several embeddings, calibrated."""
+
+from collections.abc import Callable, Iterator
+from itertools import islice
+
+import numpy as np
+
+from lexrel.arrays import Floats, Ints
+from lexrel.classifiers.calibration import fit_label_weights, fit_temperature
+from lexrel.classifiers.protocol import Arrays, Pairs, Task, Trained, choose, softmax
+from lexrel.classifiers.static.inputs import Inputs, fit_scaling
+from lexrel.classifiers.static.network import Network, side_by_side
+from lexrel.classifiers.static.words import Describer, studied
+from lexrel.evaluation.folds import fair_folds
+from lexrel.native import blocks, in_parallel
+from lexrel.progress import bar
+from lexrel.vectors.vectors import Vectors
+
+_NETWORKS = 4
+_EPOCHS = 20
+_STEPS = (600, 8000)
+_HELD_OUT = 3000
+"""Folds are held out until there are this many pairs to calibrate on."""
+_SOURCE_DROPOUT = 0.05
+_WORDS_AT_ONCE = 60_000
+
+
+def train(task: Task, sources: list[Vectors]) -> Trained:
+    arrays = {
+        f"{n}.{key}": value for n, s in enumerate(sources) for key, value in studied(s).items()
+    }
+    describers = _describers(arrays, sources)
+    words, pairs = [describe(task.pairs.words) for describe in describers], task.pairs.numbers
+    arrays |= fit_scaling(words, pairs)
+    inputs = Inputs(words, arrays)
+
+    folds = fair_folds(pairs[:, 0], task.labels, _NETWORKS, task.seed)
+    held = [] if task.dev else [np.flatnonzero(folds == fold) for fold in range(_NETWORKS)]
+    held = held[: -(-_HELD_OUT * _NETWORKS // len(task))]
+    everything: Ints = np.arange(len(task))
+    subsets: list[Ints] = [everything] * _NETWORKS + [np.delete(everything, rows) for rows in held]
+    networks = _train_networks(task, inputs, subsets)
+    network = side_by_side(networks[:_NETWORKS])
+
+    if task.dev:
+        scores, gold = _scores(network, describers, arrays, task.dev.pairs), task.dev.labels
+    else:
+        judges = zip(networks[_NETWORKS:], held, strict=True)
+        scores = np.vstack(
+            [_described_scores(judge, inputs, pairs[rows]) for judge, rows in judges]
+        )
+        gold = task.labels[np.concatenate(held)]
+    arrays |= vars(network)
+    arrays["temperature"] = np.array([fit_temperature(scores, gold)], np.float32)
+    shares = softmax(scores / arrays["temperature"])
+    arrays["label_weights"] = fit_label_weights(shares, gold, task.unrelated)
+    return Trained(arrays, (np.concatenate(held), choose(shares, arrays)) if held else None)
+
+
+def predictor(arrays: Arrays, sources: list[Vectors]) -> Callable[[Pairs], Floats]:
+    network = Network(arrays["first"], arrays["bias"], arrays["second"])
+    describers = _describers(arrays, sources)
+    return lambda pairs: softmax(
+        _scores(network, describers, arrays, pairs) / arrays["temperature"]
+    )
+
+
+def _describers(arrays: Arrays, sources: list[Vectors]) -> list[Describer]:
+    def own(prefix: str) -> Arrays:
+        return {k.removeprefix(prefix): v for k, v in arrays.items() if k.startswith(prefix)}
+
+    return [Describer(source, own(f"{number}.")) for number, source in enumerate(sources)]
+
+
+def _train_networks(task: Task, inputs: Inputs, subsets: list[Ints]) -> list[Network]:
+    size = 64 if len(task) < 10_000 else 128
+    steps = int(np.clip(_EPOCHS * len(task) // size, *_STEPS))
+    own, counts = inputs.own(), np.bincount(task.labels, minlength=task.label_count)
+    randoms = np.random.default_rng(task.seed).spawn(len(subsets))
+    networks = [Network.untrained(len(inputs.column_sources()), counts, r) for r in randoms]
+    runs = [
+        network.learn(_batches(task, inputs, own, rows, size, random), steps, random)
+        for network, rows, random in zip(networks, subsets, randoms, strict=True)
+    ]
+    with bar("Training", steps) as progress:
+        for part in blocks(steps, 100):  # short turns, so that Ctrl-C is heard
+            list(in_parallel(lambda run: list(islice(run, 100)), runs))
+            progress.update(part.stop - part.start)
+    return networks
+
+
+def _batches(
+    task: Task, inputs: Inputs, own: Floats, rows: Ints, size: int, random: np.random.Generator
+) -> Iterator[tuple[Floats, Ints]]:
+    """A pair with a known reverse comes in either order. Now and then a source is hidden."""
+    reverses = np.array([task.reverses.get(label, -1) for label in range(task.label_count)])
+    origins, source_count = inputs.column_sources(), len(inputs.sources)
+    while True:
+        for batch in np.array_split(random.permutation(rows), -(-len(rows) // size)):
+            pairs, labels = task.pairs.numbers[batch], task.labels[batch]
+            turned = (reverses[labels] >= 0) & (random.random(len(batch)) < 0.5)
+            pairs[turned], labels[turned] = pairs[turned, ::-1], reverses[labels[turned]]
+            features = np.hstack([own[pairs[:, 0]], own[pairs[:, 1]], inputs.shared(pairs)])
+            if source_count > 1:
+                for row in np.flatnonzero(random.random(len(batch)) < _SOURCE_DROPOUT):
+                    features[row, origins == random.integers(source_count)] = 0
+            yield features, labels
+
+
+def _scores(network: Network, describers: list[Describer], scaling: Arrays, pairs: Pairs) -> Floats:
+    """Memory is bounded by describing only so many words at once."""
+    fits = len(pairs.words) <= _WORDS_AT_ONCE
+    parts = [pairs] if fits else (pairs[part] for part in blocks(len(pairs), _WORDS_AT_ONCE // 2))
+    found = []
+    with bar("Classifying", len(pairs)) as progress:
+        for part in parts:
+            inputs = Inputs([describe(part.words) for describe in describers], scaling)
+            found.append(_described_scores(network, inputs, part.numbers, progress.update))
+    return np.vstack(found)
+
+
+def _described_scores(
+    network: Network, inputs: Inputs, pairs: Ints, done: Callable[[int], object] = int
+) -> Floats:
+    """The first layer's work on a word's own row is done once, however many pairs it is in."""
+    own, hidden = inputs.own(), len(network.second)
+    for_heads, for_tails, for_shared = np.split(network.first, [own.shape[1], 2 * own.shape[1]])
+    as_head, as_tail = own @ for_heads + network.bias, own @ for_tails
+
+    def score(part: slice) -> Floats:
+        sums = inputs.shared(pairs[part]) @ for_shared
+        sums += as_head[pairs[part, 0]]
+        sums += as_tail[pairs[part, 1]]
+        scores: Floats = np.maximum(sums[:, :hidden], 0) @ network.second + sums[:, hidden:]
+        return scores
+
+    found = [np.zeros((0, network.second.shape[1]), np.float32)]
+    for scores in in_parallel(score, blocks(len(pairs), 512)):
+        found.append(scores)
+        done(len(scores))
+    return np.vstack(found)
