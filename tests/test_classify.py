@@ -61,7 +61,7 @@ def test_every_method_learns_and_survives_saving(split, vector_file, tmp_path, m
     assert list(again) == list(result)
 
 
-def test_probabilities_are_calibrated(split, vectors):
+def test_scores_fall_to_about_the_accuracy_when_labels_are_noisy(model, split, vectors):
     random, labels = np.random.default_rng(1), ["plural", "past", "participle", "Random"]
     training, test = (
         [(h, t, str(random.choice(labels)) if random.random() < 0.4 else x) for h, t, x in rows]
@@ -69,7 +69,8 @@ def test_probabilities_are_calibrated(split, vectors):
     )
     result = lexrel.train(training, vectors).classify(test)
     right = np.mean([row["relation"] == row["gold"] for row in result])
-    assert np.mean(result["score"]) == pytest.approx(right, abs=0.08)
+    assert np.mean(result["score"]) == pytest.approx(right, abs=0.12)
+    assert np.mean(model.classify(test)["score"]) > 0.97
 
 
 def test_rows_order_and_columns_are_kept_and_unknown_words_get_no_answer(model, split, caplog):

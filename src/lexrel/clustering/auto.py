@@ -21,6 +21,8 @@ _MOST_PIECES = 64
 _AXES = 40
 _LEAST_LINK = 0.75
 """Without k, pieces are joined until no two are linked as strongly as this."""
+_HEAP = 0.5
+"""A weak link may not gather more than this share of the points."""
 
 
 def auto(points: Floats, k: int | None, seed: int) -> Ints:
@@ -86,13 +88,26 @@ def _join(points: Floats, graph: sparse.csr_array, pieces: Ints, k: int | None) 
         )
         np.fill_diagonal(links, -np.inf)
         kept, gone = sorted(divmod(int(links.argmax()), len(sizes)))
-        if k is None and links[kept, gone] < _LEAST_LINK:
-            break
+        if links[kept, gone] < _LEAST_LINK:
+            if k is None:
+                break
+            if sizes[kept] + sizes[gone] > _HEAP * len(points):
+                kept, gone = _least_spreading(products, sizes)
         edges, products = (_folded(_folded(m, kept, gone).T, kept, gone) for m in (edges, products))
         sizes, own = _folded(sizes, kept, gone), _folded(own, kept, gone)
         clusters[clusters == gone] = kept
         clusters[clusters > gone] -= 1
     return clusters
+
+
+def _least_spreading(products: Floats, sizes: Floats) -> tuple[int, int]:
+    """Ward's choice, for when k forces unlike clusters together: links would heap them into one."""
+    means = products / np.outer(sizes, sizes)
+    distances = means.diagonal()[:, None] + means.diagonal() - 2 * means
+    costs = distances / np.add.outer(1 / sizes, 1 / sizes)
+    np.fill_diagonal(costs, np.inf)
+    first, second = sorted(divmod(int(costs.argmin()), len(sizes)))
+    return first, second
 
 
 def _folded(rows: Floats, kept: int, gone: int) -> Floats:

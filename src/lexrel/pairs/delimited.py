@@ -4,13 +4,13 @@ import csv
 import io
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import islice
 
 from lexrel.errors import LexrelError
 from lexrel.pairs.columns import named_columns
 
-Row = tuple[int, list[str]]
+Row = tuple[int, Sequence[str]]
 """A line number and that line's cells."""
 
 FORMULA = re.compile(r"'*[=+\-@\t\r]")
@@ -72,15 +72,16 @@ def _rows(text: str, separator: str, quoting: int, strict: bool = True) -> Itera
         skipinitialspace=True,
         strict=strict,
     )
+    is_tidy = not re.search(rf"[^\S\r\n{re.escape(separator)}]|\"", text)
     guarded = separator in ",;" and "'" in text
     try:
         for cells in reader:
-            row = [cell.strip() or cell.strip(" \t") for cell in cells]
+            row = cells if is_tidy else [cell.strip() or cell.strip(" \t") for cell in cells]
             if guarded:
                 row = [
                     cell[1:] if cell[:1] == "'" and FORMULA.match(cell) else cell for cell in row
                 ]
             if any(row):
-                yield reader.line_num, row
+                yield reader.line_num, tuple(row)  # the garbage collector rescans lists
     except csv.Error as error:
         raise csv.Error(f"line {reader.line_num:,}: {error}") from error

@@ -25,7 +25,8 @@ def from_rows(rows: list[Row], name: str) -> PairTable:
     else:
         body = _without_empty_margin(body)
     width = len(names) if names else max(_filled(body[0][1]), 2)
-    for number, cells in body:
+    table = [cells for _, cells in body]
+    for index, (number, cells) in enumerate(body):
         if len(cells) != width:
             if _filled(cells) > width:
                 raise LexrelError(
@@ -33,8 +34,7 @@ def from_rows(rows: list[Row], name: str) -> PairTable:
                     f"{rows[start - bool(names)][0]} has {width}. "
                     "Quote a word that holds the separator."
                 )
-            cells[:] = cells[:width] + [""] * (width - len(cells))
-    table = [cells for _, cells in body]
+            table[index] = (*cells[:width], *[""] * (width - len(cells)))
     names = names or guessed_columns(table, name)
     columns = {key: [cells[index] for cells in table] for index, key in enumerate(names)}
     columns = {key: c for key, c in columns.items() if not key.startswith("column ") or any(c)}
@@ -54,11 +54,11 @@ def _header(rows: list[Row]) -> tuple[list[str] | None, int]:
     return None, next((index for index, cells in enumerate(top) if _count(cells) > 1), len(rows))
 
 
-def _count(cells: list[str]) -> int:
+def _count(cells: Sequence[str]) -> int:
     return len(cells) - cells.count("")
 
 
-def _filled(cells: list[str]) -> int:
+def _filled(cells: Sequence[str]) -> int:
     """How many cells there are up to the last one that holds something."""
     return max((index + 1 for index, cell in enumerate(cells) if cell), default=0)
 

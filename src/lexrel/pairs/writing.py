@@ -1,8 +1,10 @@
 """Writes a pair table as TSV, CSV, JSON or Parquet."""
 
 import csv
+import io
 import json
 from collections.abc import Callable, Iterator
+from itertools import islice
 from pathlib import Path
 from typing import Any, TextIO
 
@@ -15,10 +17,15 @@ from lexrel.pairs.delimited import FORMULA
 
 FORMAT_KEY, FORMAT_VERSION = b"lexrel.format", b"1"
 _DECIMALS = 6
+_BATCH = 10_000
 
 
 def write_tsv(table: pa.Table, file: TextIO) -> None:
-    csv.writer(file, delimiter="\t", lineterminator="\n").writerows(_rows(table))
+    rows = _rows(table)
+    while batch := list(islice(rows, _BATCH)):
+        text = io.StringIO()
+        csv.writer(text, delimiter="\t", lineterminator="\n").writerows(batch)
+        file.write(text.getvalue())
 
 
 def check_format(path: files.PathLike) -> None:
@@ -34,7 +41,7 @@ def save_table(table: pa.Table, path: files.PathLike) -> None:
 
 def _rows(table: pa.Table) -> Iterator[tuple[Any, ...]]:
     yield tuple(table.column_names)
-    for batch in table.to_batches(10_000):
+    for batch in table.to_batches(_BATCH):
         columns = (pc.round(c, _DECIMALS) if pa.types.is_floating(c.type) else c for c in batch)
         yield from zip(*(column.to_pylist() for column in columns), strict=True)
 

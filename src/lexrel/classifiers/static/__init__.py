@@ -22,7 +22,8 @@ _STEPS = (600, 8000)
 _HELD_OUT = 3000
 """Folds are held out until there are this many pairs to calibrate on."""
 _SOURCE_DROPOUT = 0.05
-_WORDS_AT_ONCE = 60_000
+_VALUES_AT_ONCE = 32_000_000
+"""Words times their inputs: about 100,000 words of one embedding."""
 
 
 def train(task: Task, sources: list[Vectors]) -> Trained:
@@ -108,15 +109,21 @@ def _batches(
 
 
 def _scores(network: Network, describers: list[Describer], scaling: Arrays, pairs: Pairs) -> Floats:
-    """Memory is bounded by describing only so many words at once."""
-    fits = len(pairs.words) <= _WORDS_AT_ONCE
-    parts = [pairs] if fits else (pairs[part] for part in blocks(len(pairs), _WORDS_AT_ONCE // 2))
-    found = []
+    """Words are split into groups, and only the two groups of a tile are described at once."""
+    dimensions = len(scaling["own_mean"])
+    group_size = max(_VALUES_AT_ONCE // dimensions // 2, 1)
+    groups = np.sort(pairs.numbers // group_size, axis=1) * (len(pairs.words) > 2 * group_size)
+    tiles = groups @ [len(pairs.words), 1]
+    scores = np.empty((len(pairs), network.second.shape[1]), np.float32)
     with bar("Classifying", len(pairs)) as progress:
-        for part in parts:
+        for tile in np.unique(tiles):
+            part = pairs if not tiles.any() else pairs[tiles == tile]
             inputs = Inputs([describe(part.words) for describe in describers], scaling)
-            found.append(_described_scores(network, inputs, part.numbers, progress.update))
-    return np.vstack(found)
+            scores[tiles == tile] = _described_scores(
+                network, inputs, part.numbers, progress.update
+            )
+            del inputs
+    return scores
 
 
 def _described_scores(
