@@ -45,6 +45,7 @@ def test_what_is_written_reads_back(tmp_path, extension, rows):
         lines(";", "\r").encode("utf-8-sig"),
         lines("\t", "\t\r\n\r\n").encode("utf-16"),
         lines(" | ").encode(),
+        ("```csv\n" + lines(",") + "```\n").encode(),
         ("sep=;\n" + lines(";")).encode(),
         ("My pairs\n\n" + lines("\t")).encode(),
         ("Pairs, by me,\n,,\nWord 1,Word 2,LABEL\n" + lines(", ")).encode(),
@@ -78,6 +79,7 @@ def test_rows_that_could_be_misread(tmp_path, text, pairs):
     [
         (b"", "holds no pairs"),
         (b"a,b\nc\nd,e\n", "line 2: the tail is missing"),
+        (b"tail,relation\na,b\n", "both head and tail"),
         (b"a,b\nc,d,e\n", "line 2: 3 fields"),
         (b'a,b\n"c,d\n', "line 2"),
         (b"head,tail,score\na,b,high\n", "line 2: the score"),

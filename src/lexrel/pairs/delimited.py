@@ -26,6 +26,7 @@ def split_pair(text: str) -> list[str]:
 
 def text_rows(text: str, source: str) -> list[Row]:
     """The rows that hold anything, split by the separator that suits most lines."""
+    text = re.sub(r"(?m)^```\w*[ \t]*(?=\r?$)", "", text)  # a Markdown fence around the table
     if declared := re.match(r'"?sep=(.)"?[\r\n]', text):  # Excel's own hint
         text, separator = text[declared.end() - 1 :], declared[1]
     else:

@@ -18,6 +18,13 @@ def from_rows(rows: list[Row], name: str) -> PairTable:
     if skipped := rows[: start - bool(names)]:
         note(f"{name}: the text up to line {skipped[-1][0]} is read as a title, not as pairs.")
     header, body = rows[start - 1][1] if names else None, rows[start:]
+    if (
+        names is None
+        and body
+        and "relation" in (first := {c.lower() for c in body[0][1]})
+        and first & {"head", "tail"}
+    ):
+        raise LexrelError(f"{name}, line {body[0][0]}: the header needs both head and tail.")
     if names:
         body = [row for row in body if row[1] != header]  # files joined with cat
     elif not body:
