@@ -6,6 +6,7 @@ import pyarrow.parquet as pq
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from openpyxl import Workbook
 
 import lexrel
 from lexrel.pairs.reading import read_pairs
@@ -135,3 +136,27 @@ def test_public_data_sets(data):
     diffvec = read_pairs(data / "diffvec/word_pairs_final.SEMBLESS.csv")
     assert (len(diffvec), len(set(diffvec["relation"]))) == (12_458, 36)
     assert diffvec.pairs[0] == ("apple", "picker")
+
+
+def test_workbooks(tmp_path):
+    book = Workbook()
+    for row in (["My pairs"], [], [None, "Label", "Word 1", "Word 2"], [None, "x", True, 7]):
+        book.active.append(row)
+    book.create_sheet("notes").append(["Made on Monday"])
+    book.save(tmp_path / "pairs.xlsx")
+    assert triples(read_pairs(tmp_path / "pairs.xlsx")) == [("TRUE", "7", "x")]
+    book.create_sheet("more").append(["a", "b"])
+    book.save(tmp_path / "pairs.xlsx")
+    with pytest.raises(lexrel.LexrelError, match="several tables"):
+        read_pairs(tmp_path / "pairs.xlsx")
+
+
+def test_a_folder_in_the_layout_of_bats(tmp_path):
+    (tmp_path / "1_Inflection").mkdir()
+    (tmp_path / "1_Inflection" / "I01 [plural].txt").write_text("cat\tcats\nfish\tfish/fishes\n")
+    (tmp_path / "gender.txt").write_text("king\tqueen\n")
+    (tmp_path / "README.txt").write_text("About these files")
+    plurals = [
+        (*pair, "I01 [plural]") for pair in (("cat", "cats"), ("fish", "fish"), ("fish", "fishes"))
+    ]
+    assert triples(read_pairs(tmp_path)) == [*plurals, ("king", "queen", "gender")]

@@ -4,6 +4,7 @@ import re
 import subprocess
 import sys
 import threading
+import zipfile
 from hashlib import sha1
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
@@ -49,7 +50,7 @@ def hub(model):
                 b"",
                 {"X-Repo-Commit": "c" * 40, "ETag": f'"{sha1(path.name.encode()).hexdigest()}"'},
             )
-            if not self.path.startswith("/owner/model/"):
+            if not self.path.startswith(("/owner/model/", "/stanfordnlp/glove/")):
                 status, headers = 404, {"X-Error-Code": "RepoNotFound"}
             elif not path.is_file():
                 status, headers = 404, {"X-Error-Code": "EntryNotFound"}
@@ -151,3 +152,19 @@ def test_impossible_downloads_get_one_message(hub, name, variables, message):
     assert result.returncode == 1
     assert message in result.stderr
     assert result.stderr.count("\n") == 1
+
+
+def test_a_safetensors_file_stands_for_its_folder(model):
+    weights = (model / "model.safetensors").rename(model / "encoder.safetensors")
+    np.testing.assert_allclose(lexrel.load(weights).matrix, CENTRED[1:8], atol=1e-6)
+
+
+def test_a_short_name_fetches_its_member_of_an_archive(model, hub):
+    with zipfile.ZipFile(model / "glove.6B.zip", "w") as archive:
+        archive.writestr("glove.6B.50d.txt", "wrong 1 2\n")
+        archive.writestr("glove.6B.300d.txt", "man 1 0 .1\nwoman 1 1 0\nking 0 0 1\nqueen 0 1 1\n")
+    expand, sent = hub
+    first = expand("glove-6b")
+    assert first.stdout.splitlines()[1].startswith("king\tqueen"), first.stderr
+    sent.clear()
+    assert (expand("glove-6b").stdout, sent) == (first.stdout, [])

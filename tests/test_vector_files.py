@@ -45,6 +45,7 @@ def test_reads_what_gensim_writes(tmp_path, words, binary, data):
         (b"2 3\na 1 2 3\nb 4 5 6\n<unk> 7 8 9.5\n", "a|b|<unk>"),
         (b"4 3\na 1 2 3\nb 4 5 6\nc 7 8 9.5\n", "a|b|c"),
         (b"1984 1 2 3\n. . . 4 5 6\nApollo 11 7 8 9.5\n", "1984|. . .|Apollo 11"),
+        (b"Apollo 11 1.0 2 3\n  4 5 6\nc 7 8 9.5\n", "Apollo 11| |c"),
         ("a\xa0b 1 2 3\n\x85 4 5 6\nc 7 8 9.5\n".encode(), "a\xa0b|\x85|c"),
         (b"a 1 2 3\nb 4 5 6\na 0 1 0\nc 7 8 9.5\n", "a|b|c"),
         (b"a 1 2 3\nz 0 0 0\nb 4 5 6\nn nan 1 1\nc 7 8 9.5\n", "a|b|c"),
@@ -75,6 +76,9 @@ def test_useless_rows_are_counted_and_never_searched(caplog):
         (b"2 3\na 1 2\nb 4 5\n", "line 2"),
         (b"9000000000 3\na 1 2 3\nb 4 5 6\n", "promises 9,000,000,000 words"),
         (b"2 3\na %bb %b" % (bytes(ROWS[0]), bytes(ROWS[1])[:7]), "row 2 is incomplete"),
+        (b"2 3\na 0:0.5 2:0.1\nb 1:0.5\n", "sparse"),
+        (b"0.5\t1.5\n2.5\t3.5\n", "only numbers"),
+        (b"version https://git-lfs.github.com/spec/v1\n", "git lfs pull"),
         (b"2 999999999\n", "not a file of word vectors"),
     ],
 )

@@ -12,6 +12,7 @@ from platformdirs import user_cache_path
 from lexrel.errors import LexrelError
 
 VERSION = 1
+_NAME = "name"
 Content = TypeVar("Content")
 
 
@@ -34,8 +35,8 @@ def cached(
     state: str = "",
 ) -> Content:
     """Read the entry for `name`, first building it if it is absent, damaged or in an old state."""
-    family = root() / kind / _digest(name)
-    entry = family / _digest(state)
+    family = root() / kind / digest(name)
+    entry = family / digest(state)
     try:
         return read(entry)
     except (OSError, ValueError, EOFError):
@@ -52,6 +53,7 @@ def cached(
                 shutil.rmtree(family, ignore_errors=True)
             scratch = family / "building"
             scratch.mkdir(parents=True, exist_ok=True)
+            (scratch / _NAME).write_bytes(os.fsencode(name))
             try:
                 build(scratch)
                 scratch.rename(entry)
@@ -65,5 +67,26 @@ def cached(
         ) from error
 
 
-def _digest(text: str) -> str:
+def entries() -> list[tuple[str, str, int]]:
+    """The kind, name and bytes of each entry."""
+    names = {f.parent: os.fsdecode(f.read_bytes()) for f in sorted(root().glob(f"*/*/*/{_NAME}"))}
+    sources = {entry.parent.name: name for entry, name in names.items()}
+    return [
+        (
+            entry.parts[-3],
+            sources.get(name[:24], name),
+            sum(f.stat().st_size for f in entry.iterdir()),
+        )
+        for entry, name in names.items()
+    ]
+
+
+def clear() -> None:
+    """Remove every entry, and nothing else that the cache's folder may hold."""
+    for kind in ("vectors", "graphs", "fingerprints"):
+        for family in (root() / kind).glob("[0-9a-f]" * 24):
+            shutil.rmtree(family, ignore_errors=True)
+
+
+def digest(text: str) -> str:
     return hashlib.sha256(os.fsencode(text)).hexdigest()[:24]

@@ -21,7 +21,7 @@ class Repository:
         self._commit: str | None = None
 
     def file(self, filename: str) -> Path | None:
-        """Download a small file, or return None if the repository has none of that name."""
+        """Download a whole file, or return None if the repository has none of that name."""
         with self._explained():
             try:
                 found = huggingface_hub.hf_hub_download(self.name, filename, revision=self._commit)

@@ -6,9 +6,9 @@ import numpy as np
 
 from lexrel.api.arguments import check_count, check_seed
 from lexrel.api.result import Result
-from lexrel.mining.discovery import LEAST_PAIRS, discover_relations
+from lexrel.mining.discovery import LEAST_PAIRS
 from lexrel.mining.labels import distinct_labels, label
-from lexrel.mining.space import space_of
+from lexrel.mining.whole_vocabulary import discover_in
 from lexrel.progress import note
 from lexrel.vectors.vectors import Words, load
 
@@ -24,7 +24,7 @@ def discover(
     check_count("top", 1 if top is None else top)
     check_seed(seed)
     source = load(vectors, words)
-    relations = discover_relations(space_of(source), seed)
+    relations = discover_in(source, seed)
     if not relations:
         note(
             f"No relation of {LEAST_PAIRS} or more pairs is stronger than chance in {source.name}."
@@ -41,6 +41,6 @@ def discover(
         "relation": np.repeat(distinct_labels(map(label, pairs)), counts).tolist(),
         "score": np.concatenate([[], *(found.scores[:top] for found in relations)]),
         "strength": np.repeat([found.strength for found in relations], counts),
-        "size": np.repeat([len(found) for found in relations], counts).astype(np.int64),
+        "size": np.repeat([len(found.heads) for found in relations], counts).astype(np.int64),
     }
     return Result(columns, source.inputs)

@@ -1,6 +1,7 @@
 """The convolutional network of Attia et al. §4.3, with one task or two."""
 
 from collections.abc import Callable, Iterator
+from copy import deepcopy
 from dataclasses import dataclass
 from itertools import islice, product
 
@@ -32,9 +33,9 @@ class _Settings:
 
 
 _GRID = (
-    *(_Settings(dropout, rate) for dropout, rate in product((0.1, 0.3), (1e-3, 3e-4))),
-    _Settings(0.1, 1e-3, filters=200),
-    _Settings(0.1, 1e-3, widths=(2,)),
+    *(_Settings(dropout, rate) for dropout, rate in product((0.2, 0.35), (1e-3, 2e-3))),
+    _Settings(0.35, 2e-3, filters=200),
+    _Settings(0.35, 2e-3, widths=(2,)),
 )
 
 
@@ -112,15 +113,15 @@ class Cnn:
     def _epochs(
         self, task: Task, sources: list[Vectors], settings: _Settings
     ) -> Iterator[_Network]:
-        """The network after each epoch. The embedding layer stays as it was pretrained."""
+        """After each epoch, the mean weights of about the last two. The embeddings stay fixed."""
         rows, pairs = _rows(task.pairs, sources), torch.tensor(task.pairs.numbers)
         labels = torch.tensor(task.labels, dtype=torch.int64)
         with torch.random.fork_rng(devices=[]):
             torch.manual_seed(task.seed)
             network = _Network(rows.shape[1], task.label_count, settings)
             optimiser = torch.optim.Adam(network.parameters(), settings.rate, fused=True)
+            mean, share = deepcopy(network), min(_BATCH / len(labels) / 2, 1)
             while True:
-                network.train()
                 for batch in torch.split(torch.randperm(len(labels)), _BATCH):
                     which, whether = network(rows[pairs[batch]])
                     loss = cross_entropy(which, labels[batch])
@@ -131,7 +132,9 @@ class Cnn:
                     optimiser.zero_grad()
                     torch.autograd.backward(loss)
                     optimiser.step()
-                yield network
+                    for slow, fast in zip(mean.parameters(), network.parameters(), strict=True):
+                        slow.data.lerp_(fast.data, share)
+                yield mean
 
 
 def _rows(pairs: Pairs, sources: list[Vectors]) -> Tensor:

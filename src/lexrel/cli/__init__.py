@@ -11,6 +11,7 @@ from lexrel.cli.discover import discover
 from lexrel.cli.evaluate import evaluate
 from lexrel.cli.expand import expand
 from lexrel.cli.train import train
+from lexrel.cli.vectors import vectors
 from lexrel.errors import LexrelError, printable
 
 _INTERRUPTED = 130
@@ -41,7 +42,7 @@ class _Commands(click.Group):
 
 @click.group(
     cls=_Commands,
-    commands=[discover, expand, cluster, train, classify, evaluate],
+    commands=[discover, expand, cluster, train, classify, evaluate, vectors],
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )
 @click.version_option(package_name="lexrel")

@@ -25,7 +25,7 @@ _vectors = partial(
     "--vectors",
     multiple=True,
     metavar="SOURCE",
-    help="A vector file, a spaCy or transformer folder, or a hub model.  [default: GPT-2's table]",
+    help="A vector file, a model folder, a hub model or a short name.  [default: GPT-2's table]",
 )
 vectors = _vectors(callback=_only_one)
 several_vectors = _vectors()

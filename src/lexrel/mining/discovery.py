@@ -24,7 +24,7 @@ _STARTS = 320
 _STEPS = 3
 _PART = 3
 """A relation may be a part of another that is this many times larger."""
-_LEADING = 20
+LEADING = 20
 """A relation is judged, and compared with others, by this many of its best pairs."""
 
 
@@ -67,10 +67,12 @@ def discover_relations(space: Space, seed: int) -> list[Found]:
         return []
     significance = significance_in(space, edges, CORE, seed)
     groups = _find_groups(space, edges, significance)
-    batches = in_parallel(
-        lambda part: _fill(space, groups[part], significance), blocks(len(groups), 8)
-    )
-    found = _without_repeats(_share_out([relation for batch in batches for relation in batch]))
+    found = []
+    for relation in filled(space, [(group.heads, group.tails) for group in groups]):
+        strength = significance.strength(relation.heads[:LEADING], relation.tails[:LEADING])
+        if strength and len(relation) >= LEAST_PAIRS:
+            found.append(replace(relation, strength=strength))
+    found = _without_repeats([r for r in shared_out(found) if len(r) >= LEAST_PAIRS])
     return [_earlier_word_first(relation) for relation in sorted(found, key=lambda r: -r.strength)]
 
 
@@ -104,10 +106,15 @@ def _find_groups(space: Space, edges: Edges, significance: Significance) -> list
     return [group for group in groups if len(group)]
 
 
-def _fill(space: Space, groups: list[Group], significance: Significance) -> list[Found]:
-    """Give each group the pairs that win both their words, down to where the relation runs out."""
+def filled(space: Space, groups: list[tuple[Ints, Ints]]) -> list[Found]:
+    """For each group of heads and tails, the pairs that win both their words until it runs out."""
+    batches = in_parallel(lambda part: _fill(space, groups[part]), blocks(len(groups), 8))
+    return [relation for batch in batches for relation in batch]
+
+
+def _fill(space: Space, groups: list[tuple[Ints, Ints]]) -> list[Found]:
     points = space.points
-    samples = (spread(group.heads, group.tails) for group in groups)
+    samples = (spread(*group) for group in groups)
     relations = [learn(Examples.plain(points[heads], points[tails])) for heads, tails in samples]
     axes = np.concatenate([relation.axes for relation in relations])
     found = []
@@ -118,10 +125,7 @@ def _fill(space: Space, groups: list[Group], significance: Significance) -> list
         won = winners(heads, confidences)
         won = won[np.isin(won, winners(tails, confidences))]
         pairs = heads[won], tails[won], confidences[won], parallel[won]
-        filled = Found(relation.axes[0], 0, *pairs).trimmed()
-        strength = significance.strength(filled.heads[:_LEADING], filled.tails[:_LEADING])
-        if strength and len(filled) >= LEAST_PAIRS:
-            found.append(replace(filled, strength=strength))
+        found.append(Found(relation.axes[0], 0, *pairs).trimmed())
     return found
 
 
@@ -135,7 +139,7 @@ def _without_repeats(found: list[Found]) -> list[Found]:
         is_part = cosine > 0.35 and size > _PART and strength > 0.8
         if not (is_twin or is_part):
             return False
-        return bool(np.isin(relation.keys[:_LEADING], other.keys).mean() >= 0.6)
+        return bool(np.isin(relation.keys[:LEADING], other.keys).mean() >= 0.6)
 
     kept = sorted(found, key=lambda relation: relation.strength)
     for relation in list(kept):
@@ -144,23 +148,24 @@ def _without_repeats(found: list[Found]) -> list[Found]:
     return kept
 
 
-def _share_out(found: list[Found]) -> list[Found]:
+def shared_out(found: list[Found]) -> list[Found]:
     """Take from each relation the pairs that are clearly more parallel to another, and cut again.
 
     A far smaller relation takes nothing, since it may be only a part of the larger one.
+    One that loses half of its best pairs loses all.
     """
     keys = np.unique(np.concatenate([np.zeros(0, np.int64), *(r.keys for r in found)]))
     best = np.zeros(len(keys), np.float32)
     rivals = sorted(found, key=len)
-    shared = []
-    for relation in reversed(rivals.copy()):
+    shared = list(found)
+    for index in sorted(range(len(found)), key=lambda index: -len(found[index])):
+        relation = found[index]
         while rivals and _PART * len(rivals[-1]) > len(relation):
             rival = rivals.pop()
             np.maximum.at(best, np.searchsorted(keys, rival.keys), rival.parallel)
         own = 1.2 * relation.parallel >= best[np.searchsorted(keys, relation.keys)]
-        kept = relation.only(own).trimmed()
-        if len(kept) >= LEAST_PAIRS and own[:_LEADING].mean() > 0.5:
-            shared.append(kept)
+        keeps_its_best = 2 * own[:LEADING].sum() > len(own[:LEADING])
+        shared[index] = relation.only(own & keeps_its_best).trimmed()
     return shared
 
 

@@ -16,6 +16,8 @@ from lexrel.offsets.whitening import STRENGTH, Whitening, fit_whitening
 from lexrel.vectors.vectors import Vectors
 
 NEIGHBOURS = 24
+EXACT_WORDS = 80_000
+"""Past this many words an index is quicker than the exact search."""
 _CROWD = 10
 _ARRAYS = ("points", "mean", "whitening", "indices", "cosines")
 _spaces: WeakKeyDictionary[Vectors, "Space"] = WeakKeyDictionary()
@@ -50,7 +52,11 @@ def space_of(vectors: Vectors) -> Space:
 def build_space(matrix: Floats) -> Space:
     whiten = fit_whitening(matrix)
     points = whiten(matrix)
-    return Space(points, whiten, nearest_neighbours(points, NEIGHBOURS))
+    if len(points) <= EXACT_WORDS:
+        return Space(points, whiten, nearest_neighbours(points, NEIGHBOURS))
+    from lexrel.offsets.approximate import approximate_neighbours
+
+    return Space(points, whiten, approximate_neighbours(points, NEIGHBOURS))
 
 
 def _cached_space(vectors: Vectors) -> Space:

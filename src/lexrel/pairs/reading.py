@@ -13,8 +13,10 @@ from lexrel.errors import LexrelError
 from lexrel.pairs.analogies import analogy_rows, is_analogies
 from lexrel.pairs.columns import named_columns
 from lexrel.pairs.delimited import split_pair, text_rows
+from lexrel.pairs.folders import read_folder
 from lexrel.pairs.rows import checked, from_rows
 from lexrel.pairs.table import COLUMNS, PairTable
+from lexrel.pairs.workbooks import sheet_rows
 from lexrel.pairs.writing import FORMAT_KEY, FORMAT_VERSION
 
 _GIVEN = "the given pairs"
@@ -59,10 +61,14 @@ def _is_path(name: str) -> bool:
 
 
 def _from_file(path: str) -> PairTable:
+    if Path(path).expanduser().is_dir():
+        return read_folder(Path(path).expanduser())
     data = files.read_bytes(path)
     name = "standard input" if path == files.STANDARD_INPUT else path
     if data.startswith(b"PAR1") and b"\0" in data:
         table = _from_arrow(_parquet(data, name), name)
+    elif data.startswith(b"PK\x03\x04"):
+        table = from_rows(sheet_rows(data, name), name)
     else:
         text = files.decode(data, name)
         if path.lower().endswith(".json") or text.lstrip()[:2] in {"[{", "[[", "[\n", "[]"}:

@@ -7,7 +7,6 @@ import numpy as np
 import pyarrow.compute as pc
 
 from lexrel import cache
-from lexrel.native import blocks
 from lexrel.vectors.table import WordTable
 
 
@@ -29,8 +28,10 @@ def fingerprint(table: WordTable) -> str:
 
 
 def _digest(table: WordTable) -> str:
+    values = hashlib.sha256()
     digest = hashlib.sha256(pc.binary_length(table.words).to_numpy().astype("<i8").data)
-    for part in blocks(len(table.words), 4096):
-        digest.update("".join(table.words[part].to_pylist()).encode())
-        digest.update(np.ascontiguousarray(table.matrix[table.rows[part]], "<f4").data)
+    for words, rows in table.in_blocks(np.arange(len(table.words))):
+        digest.update("".join(words.to_pylist()).encode())
+        values.update(rows.astype("<f4", copy=False).data)
+    digest.update(values.digest())
     return digest.hexdigest()

@@ -57,7 +57,7 @@ def convert_spacy(files: list[Path], name: str, folder: Path) -> None:
     if matrix.ndim != 2 or rows.min() < 0 or rows.max() >= len(matrix):
         raise LexrelError(f"{name}: vocab/key2row does not fit vocab/vectors. Get the model again.")
     parts = (matrix[block] for block in blocks(len(matrix), 8192))
-    write_table(folder, parts, [word_of_key[key] for key in keys], rows)
+    write_table(folder, parts, [word_of_key[key] for key in keys], {"format": "spaCy"}, rows)
 
 
 def spacy_keys(texts: Sequence[str]) -> NDArray[np.uint64]:

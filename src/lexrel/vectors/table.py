@@ -1,8 +1,12 @@
 """Every word of a source with its vector, and how that is kept on disk."""
 
+import json
+import re
 import unicodedata
-from collections.abc import Callable, Iterable, Sequence
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -24,12 +28,35 @@ class WordTable:
     words: pa.Array
     rows: Ints
     matrix: Floats
-    left_out: int = 0
-    """How many words were dropped because their vector is all zeros or not finite."""
+    about: dict[str, Any]
+    """The format, and whatever else its reader learned."""
     pieces: Callable[[str], list[tuple[int, int]]] | None = None
     """The row and the length of each piece of a word, where the source has a tokenizer."""
     stamp: str | None = None
     """Names this content in the cache; None where the vectors live in memory."""
+
+    @property
+    def left_out(self) -> int:
+        """How many words were dropped because their vector is all zeros or not finite."""
+        return int(self.about.get("left_out", 0))
+
+    @cached_property
+    def prefix(self) -> str:
+        """The commonest start such as /c/en/, if most keys have one."""
+        sample = self.words.take(
+            np.arange(0, len(self.words), len(self.words) // 500 + 1)
+        ).to_pylist()
+        starts = Counter(
+            found[0] for word in sample if (found := re.match(r"(/\w{1,8}){1,2}/", word))
+        )
+        return starts.most_common(1)[0][0] if 2 * starts.total() > len(sample) else ""
+
+    def in_blocks(self, positions: Ints) -> Iterator[tuple[pa.Array, Floats]]:
+        """These words and their vectors, a few megabytes at a time."""
+        step = (1 << 19) // self.matrix.shape[1] + 1
+        for start in range(0, len(positions), step):
+            part = positions[start : start + step]
+            yield self.words.take(part), self.matrix[self.rows[part]]
 
     def find(self, words: Sequence[str]) -> Ints:
         """Each word's position, or -1. An exact match wins over the first in another form."""
@@ -41,6 +68,8 @@ class WordTable:
                 [unicodedata.normalize("NFC", words[index]) for index in missing.tolist()]
             )
             joined = pc.replace_substring(pc.utf8_trim_whitespace(loose), " ", "_")
+            if self.prefix:
+                joined = strings([self.prefix + word for word in joined.to_pylist()])
             folded = pc.utf8_lower(self.words)
             for forms, known in (
                 (loose, self.words),
@@ -83,15 +112,19 @@ def table_in_memory(words: Iterable[object], matrix: Any) -> WordTable:
             f"but its shape is {values.shape}."
         )
     kept = np.flatnonzero(usable_rows(values))
-    return WordTable(names.take(kept), kept, values, len(names) - len(kept))
+    return WordTable(names.take(kept), kept, values, {"left_out": len(names) - len(kept)})
 
 
 def write_table(
-    folder: Path, matrix: Iterable[Floats], words: list[str], rows: Ints | None = None
+    folder: Path,
+    matrix: Iterable[Floats],
+    words: list[str],
+    about: dict[str, Any],
+    rows: Ints | None = None,
 ) -> None:
-    """Store blocks of rows as they come. `words` may fill up while `matrix` is consumed."""
+    """Store blocks of rows as they come. `words` and `about` may fill up meanwhile."""
     usable, dimensions = [np.zeros(0, bool)], 0
-    with (folder / _MATRIX).open("wb") as file:
+    with (folder / _MATRIX).open("wb") as file, np.errstate(over="ignore"):
         for block in matrix:
             values = np.ascontiguousarray(block, "<f4")
             usable.append(usable_rows(values))
@@ -99,23 +132,19 @@ def write_table(
             file.write(values.data)
     keep = np.concatenate(usable)
     rows = np.arange(len(words)) if rows is None else rows
-    about = {"rows": len(keep), "dimensions": dimensions, "left_out": int((~keep[rows]).sum())}
-    table = pa.table(
-        {"word": strings(words), "row": rows},
-        metadata={name: str(value) for name, value in about.items()},
-    )
+    sizes = {"shape": (len(keep), dimensions), "left_out": int((~keep[rows]).sum())}
+    metadata = {"about": json.dumps(about | sizes)}
+    table = pa.table({"word": strings(words), "row": rows}, metadata=metadata)
     with pa.ipc.new_file(folder / _WORDS, table.schema) as writer:
         writer.write_table(table.filter(keep[rows]).combine_chunks())
 
 
-def open_table(folder: Path) -> WordTable:
+def open_table(folder: Path, writable: bool = False) -> WordTable:
     table = pa.ipc.open_file(pa.memory_map(str(folder / _WORDS))).read_all()
-    about = {name.decode(): int(value) for name, value in table.schema.metadata.items()}
-    shape = (about["rows"], about["dimensions"])
-    return WordTable(
-        table["word"].combine_chunks(),
-        table["row"].to_numpy(),
-        np.asarray(np.memmap(folder / _MATRIX, "<f4", "r", shape=shape)),
-        about["left_out"],
-        stamp=f"{folder.parent.name}/{folder.name}/{(folder / _MATRIX).stat().st_mtime_ns}",
+    about = json.loads(table.schema.metadata.get(b"about", b""))
+    matrix = np.memmap(
+        folder / _MATRIX, "<f4", "r+" if writable else "r", shape=tuple(about["shape"])
     )
+    stamp = f"{folder.parent.name}/{folder.name}/{(folder / _WORDS).stat().st_mtime_ns}"
+    words, rows = table["word"].combine_chunks(), table["row"].to_numpy()
+    return WordTable(words, rows, np.asarray(matrix), about, stamp=stamp)

@@ -30,12 +30,14 @@ def trailing_numbers(line: bytes) -> int:
 
 
 def read_text_rows(
-    file: BinaryIO, name: str, dimensions: int, first_line: int, words: list[str]
+    file: BinaryIO, name: str, dimensions: int, first_line: int, words: list[str] | None
 ) -> Iterator[Floats]:
-    """Yield blocks of vectors, appending their words to `words`."""
+    """Yield blocks of vectors, appending their words to `words`. With None, rows have no word."""
 
     def parse(block: tuple[int, list[bytes]]) -> tuple[list[str], Floats]:
         start, lines = block
+        if words is None:
+            lines = [b"- " + line if line.strip() else line for line in lines]
         try:
             return _parse(lines, dimensions)
         except ValueError:
@@ -44,7 +46,8 @@ def read_text_rows(
             raise
 
     for block_words, values in in_parallel(parse, _line_blocks(file, name, first_line)):
-        words.extend(block_words)
+        if words is not None:
+            words.extend(block_words)
         yield values
 
 

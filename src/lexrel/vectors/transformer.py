@@ -37,16 +37,17 @@ class ModelFiles(Protocol):
 
 
 class ModelFolder:
-    def __init__(self, folder: Path, name: str) -> None:
-        self.name = name
-        self._folder = folder
+    def __init__(self, folder: Path, name: str, weights: str = _WEIGHTS) -> None:
+        self.name, self._folder, self._weights = name, folder, weights
 
     def file(self, filename: str) -> Path | None:
         path = self._folder / filename
         return path if path.is_file() else None
 
     def stream(self, filename: str, start: int, stop: int) -> Iterator[bytes]:
-        with (self._folder / filename).open("rb") as file:
+        with (self._folder / (self._weights if filename == _WEIGHTS else filename)).open(
+            "rb"
+        ) as file:
             end = min(stop, file.seek(0, os.SEEK_END))
             yield file.read(max(end - file.seek(start), 0))
 
@@ -72,7 +73,13 @@ def convert_transformer(model: ModelFiles, folder: Path) -> None:
     if not words:
         raise LexrelError(f"{model.name}: none of its tokens is a whole word.")
     rows = np.array(list(words))
-    write_table(folder, [matrix - matrix[rows].mean(axis=0)], list(words.values()), rows)
+    write_table(
+        folder,
+        [matrix - matrix[rows].mean(axis=0)],
+        list(words.values()),
+        {"format": "transformer table"},
+        rows,
+    )
     shutil.copyfile(tokenizer_file, folder / TOKENIZER)
 
 
@@ -82,7 +89,9 @@ def open_transformer(folder: Path) -> WordTable:
     tokenizer = cache(lambda: _tokenizer(description))
 
     def pieces(word: str) -> list[tuple[int, int]]:
-        encoding = tokenizer().encode(f"{_EARLIER_WORD} {word}", add_special_tokens=False)
+        encoding = tokenizer().encode(
+            f"{_EARLIER_WORD} {word.replace('_', ' ')}", add_special_tokens=False
+        )
         first = len(_EARLIER_WORD) + 1
         spans = zip(encoding.ids, encoding.offsets, strict=True)
         found = [(row, end - max(start, first)) for row, (start, end) in spans if end > first]

@@ -16,9 +16,11 @@ from lexrel.errors import LexrelError, listed
 from lexrel.progress import note, status
 from lexrel.vectors.sources import is_words_and_array, open_source
 from lexrel.vectors.table import WordTable
-from lexrel.vectors.vocabulary import usable_words
+from lexrel.vectors.vocabulary import UNORDERED, order_of, usable_words
 
 DEFAULT_WORDS = 30_000
+_ALWAYS_WHOLE = 50_000
+_WHOLE_IF_UNORDERED = 250_000
 Words = int | files.PathLike | Iterable[str] | None
 
 
@@ -70,6 +72,23 @@ class Vectors:
         """A copy of the searched words' vectors."""
         return self.table.matrix[self.table.rows[self.positions]]
 
+    def info(self) -> dict[str, object]:
+        """The source's format, size and order, and anything odd about it."""
+        from lexrel.vectors.summary import summarise
+
+        return {"source": self.name, **summarise(self.table), "searched": len(self)}
+
+    def save(self, path: files.PathLike, *, searched_only: bool = False) -> None:
+        """Write word2vec text (.txt, .vec), word2vec binary (.bin) or lexrel's format (.lexrel)."""
+        from lexrel.vectors.converting import save_vectors
+
+        files.check_output(path, self.inputs)
+        everything = np.arange(len(self.table.words))
+        save_vectors(path, self.table, self.positions if searched_only else everything)
+
+    def leading(self, count: int) -> "Vectors":
+        return Vectors(self.name, self.table, self.positions[:count], self.inputs)
+
     def lookup(self, words: Sequence[str]) -> Lookup:
         """Find words anywhere in the source, in any letter case."""
         table = self.table
@@ -79,7 +98,7 @@ class Vectors:
         composed = np.zeros(len(words), bool)
         if table.pieces:
             for index in np.flatnonzero(positions < 0).tolist():
-                if pieces := table.pieces(words[index].replace("_", " ")):
+                if pieces := table.pieces(words[index]):
                     rows, lengths = np.transpose(pieces)
                     matrix[index] = np.average(table.matrix[rows], axis=0, weights=lengths)
                     composed[index] = True
@@ -121,7 +140,7 @@ def load(source: Any = None, words: Words = None) -> Vectors:
 
     `source` is a file, a folder, a hub model, gensim `KeyedVectors`, a spaCy pipeline, a dict, or
     a tuple of words and an array; None gives the default vectors. `words` is a number of leading
-    words (30,000 if None), "all", a list of words, or a file with one word on each line.
+    words (about 30,000 if None), "all", a list of words, or a file with one word on each line.
     """
     if isinstance(source, Vectors):
         if words is None:
@@ -131,7 +150,7 @@ def load(source: Any = None, words: Words = None) -> Vectors:
         name, table = open_source(source)
         if table.left_out:
             note(f"{name}: left out {table.left_out:,} words whose vector is zero or not finite.")
-    positions = _choose(name, table, DEFAULT_WORDS if words is None else words)
+    positions = _default_words(name, table) if words is None else _choose(name, table, words)
     if len(positions) < 2:
         raise LexrelError(f"{name}: fewer than two words are usable, so there is no pair.")
     status(f"{name}: {len(positions):,} of {len(table.words):,} words are searched.")
@@ -149,6 +168,21 @@ def read_words(path: files.PathLike) -> list[str]:
     """The words of a file that has one on each line."""
     lines = files.decode(files.read_bytes(path), path).replace("\r", "\n").split("\n")
     return [word for line in lines if (word := line.strip(" \t"))]
+
+
+def _default_words(name: str, table: WordTable) -> Ints:
+    """The leading words, unless those would be an arbitrary part of the source."""
+    if len(table.words) <= _ALWAYS_WHOLE:
+        return usable_words(table, None)
+    order = order_of(table)
+    if order in UNORDERED and len(table.words) <= _WHOLE_IF_UNORDERED:
+        return usable_words(table, None)
+    if order != "by frequency":
+        note(
+            f"{name}: the first {DEFAULT_WORDS:,} of {len(table.words):,} words are searched, but "
+            f"their order is {order}. If they are not the frequent ones, use --words all or a list."
+        )
+    return usable_words(table, DEFAULT_WORDS)
 
 
 def _choose(name: str, table: WordTable, words: Any) -> Ints:
