@@ -33,6 +33,13 @@ def right_among(pairs, right):
     return max(len(set(pairs) & right), len({pair[::-1] for pair in pairs} & right))
 
 
+def recovered_and_repeats(found):
+    key = answer_key()
+    best = [max((right_among(pairs[:20], key[name]), name) for name in key) for pairs in found]
+    matches = [name for right, name in best if right >= 16]
+    return {name for right, name in best[:60] if right >= 16}, len(matches) - len(set(matches))
+
+
 def discover_quality():
     key = answer_key()
     report("vectors", "relations", "recovered", "repeats", "missed", *WHOLE, "same as IDs")
@@ -40,9 +47,7 @@ def discover_quality():
         source = vectors(name)
         result = lexrel.discover(source)
         found = [lowered(pairs) for pairs in by_relation(result).values()]
-        best = [max((right_among(pairs[:20], key[k]), k) for k in key) for pairs in found]
-        matches = [relation for right, relation in best if right >= 16]
-        recovered = {relation for right, relation in best[:60] if right >= 16}
+        recovered, repeats = recovered_and_repeats(found)
         searched, whole = {word.lower() for word in source.words}, []
         for relation in WHOLE:
             possible = sum(a != b and {a, b} <= searched for a, b in key[relation])
@@ -50,7 +55,7 @@ def discover_quality():
             whole.append(f"P {right / size:.2f} R {right / possible:.2f}")
         renamed = lexrel.discover((range(len(source)), source.matrix))
         same = [tuple(source.words[int(n)] for n in pair) for pair in renamed.pairs] == result.pairs
-        missed, repeats = " ".join(sorted(set(key) - recovered)), len(matches) - len(set(matches))
+        missed = " ".join(sorted(set(key) - recovered))
         report(name, len(found), len(recovered), repeats, missed, *whole, same)
     noise = np.random.default_rng(0).standard_normal((30_000, 300))
     report("pairs found in Gaussian noise", len(lexrel.discover((range(len(noise)), noise))))
@@ -85,7 +90,10 @@ def expand_quality():
 def expand_held_out():
     """Each set is its own key, and only its own words are searched."""
     report("set", "vectors", "auto P@20", "P@50", "offset P@20", "P@50")
-    for title, table in (("BLESS", related_pairs("BLESS")), ("DiffVec", diffvec())):
+    for title, table in (
+        *((name, related_pairs(name)) for name in ("BLESS", "EVALution")),
+        ("DiffVec", diffvec()),
+    ):
         relations = {name: pairs for name, pairs in by_relation(table).items() if len(pairs) >= 55}
         key = {name: set(lowered(pairs)) for name, pairs in relations.items()}
         for name in SOURCES:

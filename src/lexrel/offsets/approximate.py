@@ -10,7 +10,7 @@ from lexrel.native import blocks, in_parallel, kernel
 from lexrel.offsets.neighbours import Neighbours
 from lexrel.progress import bar, status
 
-_PROBES = 64
+_PROBES = 128
 _CANDIDATES_EACH = 3
 _TRAINING_EACH = 40
 _BLOCK = 8192
