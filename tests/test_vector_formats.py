@@ -80,6 +80,8 @@ def test_npy_with_a_word_list_that_may_change(tmp_path, matrix):
     (tmp_path / "other_vocab.txt").write_text("x\ny\nz")
     (tmp_path / "v.words.txt").write_bytes("\n".join(WORDS).encode())
     check(tmp_path / "v.npy")
+    with pytest.raises(lexrel.LexrelError, match="is an input"):
+        lexrel.load(tmp_path / "v.npy").save(tmp_path / "v.words.txt")
     (tmp_path / "v.words.txt").write_text("a\nb")
     with pytest.raises(lexrel.LexrelError, match=r"3 rows.*2 words"):
         lexrel.load(tmp_path / "v.npy")

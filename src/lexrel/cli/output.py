@@ -1,6 +1,7 @@
 """Sends a result to a file, a pipe or a terminal."""
 
 import io
+import shutil
 import sys
 from collections import defaultdict
 from collections.abc import Callable, Sequence
@@ -72,6 +73,9 @@ def show_relations(result: "Result", pairs_each: int | None = None) -> None:
 
     has_strength = "strength" in result.columns
     table = new_table("relation", *["strength"] * has_strength, "pairs", "best pairs")
+    # A narrow terminal wraps a few pairs, and a wide one fills its line.
+    pairs_each = pairs_each or (4 if shutil.get_terminal_size().columns < 100 else None)
+    table.columns[0].max_width = 36
     table.columns[-1].ratio, table.columns[-1].no_wrap = 1, pairs_each is None
     table.expand = True
     relations = defaultdict(list)

@@ -38,7 +38,7 @@ def convert(source: str, output: str, words: int | str | None) -> None:
     check_extension(output)
     files.check_output(output, [source])
     some = words not in (None, "all")
-    load(source, words if some else 2).save(output, searched_only=some)
+    load(source, words if some else "all").save(output, searched_only=some)
     click.echo(f"Wrote {output}.", err=True)
 
 

@@ -119,8 +119,11 @@ class Expansion:
         class_heads = np.union1d(class_heads, self._examples[:, 0])
 
         heads, tails, cosines, _ = pool.space.edges.along(products[0], _LEAST_PARALLEL)
-        apart = self._allowed_heads[heads] & self._allowed_tails[tails]
-        apart &= ~(np.isin(heads, class_heads) & np.isin(tails, class_tails))
+        # 0 for a word that may not stand here, 2 for one of the class, and 1 for any other.
+        head_kinds, tail_kinds = np.array([self._allowed_heads, self._allowed_tails], np.int8)
+        head_kinds[class_heads] = tail_kinds[class_tails] = 2
+        kinds = head_kinds.take(heads) * tail_kinds.take(tails)
+        apart = np.flatnonzero((kinds > 0) & (kinds < 4))
         across = pool.points(class_heads) @ pool.points(class_tails).T
         rows, columns = np.nonzero(across < SAME_WORD)
         heads = np.concatenate([heads[apart], class_heads[rows]])

@@ -78,9 +78,14 @@ def _listed_earlier(indices: Ints) -> Bools:
 def _along(
     projections: Floats, first: Ints, second: Ints, scales: Floats, floor: float
 ) -> tuple[Ints, Floats]:
-    kept, signed, count = np.empty(len(first), np.int64), np.empty(len(first), np.float32), 0
+    kept, signed, count = (
+        np.empty(len(first), np.int64),
+        np.empty(len(first), np.float32),
+        np.uint64(0),
+    )
     for edge in range(len(first)):
         kept[count] = edge
-        signed[count] = (projections[second[edge]] - projections[first[edge]]) * scales[edge]
-        count += abs(signed[count]) > floor
+        start, end = projections[np.uint32(first[edge])], projections[np.uint32(second[edge])]
+        signed[count] = cosine = (end - start) * scales[edge]
+        count += np.uint64(abs(cosine) > floor)
     return kept[:count], signed[:count]

@@ -3,6 +3,7 @@
 import os
 import re
 from collections.abc import Callable, Mapping
+from dataclasses import replace
 from functools import partial
 from importlib.util import find_spec
 from pathlib import Path
@@ -136,7 +137,8 @@ def _local_table(
     convert: Callable[[Path], None],
     read: Callable[[Path], WordTable],
 ) -> WordTable:
-    return cache.cached("vectors", str(path.resolve()), convert, read, cache.stamp(files))
+    table = cache.cached("vectors", str(path.resolve()), convert, read, cache.stamp(files))
+    return replace(table, files=tuple(map(str, files)))
 
 
 def _hub_table(name: str) -> WordTable:

@@ -35,6 +35,9 @@ class WordTable:
     stamp: str | None = None
     """Names this content in the cache; None where the vectors live in memory."""
 
+    files: tuple[str, ...] = ()
+    """The user's files that it was read from."""
+
     @property
     def left_out(self) -> int:
         """How many words were dropped because their vector is all zeros or not finite."""
@@ -73,6 +76,7 @@ class WordTable:
             folded = pc.utf8_lower(self.words)
             for forms, known in (
                 (loose, self.words),
+                (strings([unicodedata.normalize("NFD", w) for w in loose.to_pylist()]), self.words),
                 (joined, self.words),
                 (pc.utf8_lower(loose), folded),
                 (pc.utf8_lower(joined), folded),

@@ -155,7 +155,7 @@ def load(source: Any = None, words: Words = None) -> Vectors:
         raise LexrelError(f"{name}: fewer than two words are usable, so there is no pair.")
     status(f"{name}: {len(positions):,} of {len(table.words):,} words are searched.")
     word_files = (str(words),) if isinstance(words, str | Path) else ()
-    return Vectors(name, table, positions, (name, *word_files))
+    return Vectors(name, table, positions, (name, *table.files, *word_files))
 
 
 def load_several(sources: Any, words: Words = None) -> list[Vectors]:

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from typing import Any, TypeVar
 
 import numpy as np
-from scipy.special import xlogy
 
 from lexrel.arrays import Floats, Ints
 from lexrel.classifiers.protocol import Arrays
@@ -162,5 +161,5 @@ class _Tree:
 def _bits(counts: Floats) -> Floats:
     """Entropy times size, for each row of counts."""
     sizes = counts.sum(axis=-1)
-    bits: Floats = (xlogy(sizes, sizes) - xlogy(counts, counts).sum(axis=-1)) / np.log(2)
+    bits: Floats = (counts * np.log2(sizes[..., None] / np.maximum(counts, 1))).sum(axis=-1)
     return bits
