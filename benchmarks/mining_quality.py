@@ -12,7 +12,7 @@ from benchmarks.common import by_relation, data, diffvec, google, related_pairs,
 
 SOURCES = ("glove", "explosion", "gpt2")
 WHOLE = ("gram8-plural", "gram7-past-tense", "gram5-present-participle")
-DRAWS = range(100, 110)
+DRAWS = range(200, 210)
 
 
 def lowered(pairs):

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from lexrel.arrays import Bools, Floats, Ints, best_first, row_dots
+from lexrel.arrays import Bools, Floats, Ints, best_first, first_occurrences, row_dots
 from lexrel.mining.contest import Candidates, Contest, run_out, scores, soft_maximum, winners
 from lexrel.mining.pool import Pool
 from lexrel.mining.relation import Examples, Relation, agreement, learn
@@ -40,8 +40,10 @@ class Expansion:
         self._contest = self._contest_for(given)
         self._learn(given)
         for count in () if self._contest.is_loose else _LEARNING_STEPS:
-            leading = self._confidences[self._new[:count]]
-            found = self._pairs[self._new[:count][leading > 0.5 * leading.max(initial=0)]]
+            # Each tail teaches once, or one that fits many heads would draw the relation to it.
+            best = self._new[first_occurrences(self._pairs.tails[self._new])][:count]
+            leading = self._confidences[best]
+            found = self._pairs[best[leading > 0.5 * leading.max(initial=0)]]
             rows = pool.points(found.heads), pool.points(found.tails)
             self._learn(given + Examples.plain(*rows, _FOUND_WEIGHT))
 
@@ -77,8 +79,8 @@ class Expansion:
     def _contest_for(self, given: Examples) -> Contest:
         """Hold out each example in turn, to see whether a word has one partner or many."""
         pool = self._pool
-        trials = np.flatnonzero(~self.odd)[:_TRIALS]
-        if len(trials) < 3 or pool.composed[self._examples[trials]].mean() > 0.25:
+        trials = np.flatnonzero(~self.odd & ~pool.composed[self._examples].any(axis=1))[:_TRIALS]
+        if len(trials) < 3:
             return Contest(pool.crowding)
         held_out = [learn(given.scaled(np.arange(len(given)) != trial)) for trial in trials]
         pairs = self._examples[trials]

@@ -69,7 +69,7 @@ def absorb(space: Space, edges: Edges, groups: list[Group], new: Group) -> None:
 
 
 def _parallel_pairs(edges: Edges, projections: Floats) -> tuple[Ints, Ints]:
-    heads, tails, cosines, parallel = edges.along(projections, 0.18)
+    heads, tails, cosines, parallel = edges.along(projections, 0.25)
     best = np.sort(parallel)[-CORE:]
     kept = np.flatnonzero(parallel > _SHARE_OF_BEST * best.sum() / CORE)
     kept = kept[best_first(parallel[kept] + CLOSENESS_BONUS * cosines[kept])]
