@@ -3,9 +3,9 @@
 import io
 import shutil
 import sys
+import textwrap
 from collections import defaultdict
 from collections.abc import Callable, Sequence
-from itertools import islice
 from typing import TYPE_CHECKING, Any, TypeVar
 
 import click
@@ -14,8 +14,6 @@ from lexrel import files
 from lexrel.errors import printable
 
 if TYPE_CHECKING:
-    from rich.table import Table
-
     from lexrel.api.result import Output, Result
 
 Shown = TypeVar("Shown", bound="Output")
@@ -59,54 +57,27 @@ def show_metrics(metrics: Sequence[dict[str, Any]]) -> None:
 
 
 def show_rows(result: "Result") -> None:
-    from lexrel.api.result import cell_text
+    from lexrel.api.result import table_text
 
-    table = new_table(*result.columns)
-    for row in islice(result, _ROWS):
-        table.add_row(*map(cell_text, row.values()))
-    show(table, f"{len(result) - _ROWS:,} more rows. {_MORE}" if len(result) > _ROWS else "")
+    click.echo(table_text(result.to_arrow().slice(0, _ROWS)))
+    if len(result) > _ROWS:
+        click.secho(f"{len(result) - _ROWS:,} more rows. {_MORE}", dim=True)
 
 
 def show_relations(result: "Result", pairs_each: int | None = None) -> None:
-    """One line for each relation, or as many as `pairs_each` pairs need."""
-    from lexrel.api.result import cell_text
-
-    has_strength = "strength" in result.columns
-    table = new_table("relation", *["strength"] * has_strength, "pairs", "best pairs")
-    # A narrow terminal wraps a few pairs, and a wide one fills its line.
-    pairs_each = pairs_each or (4 if shutil.get_terminal_size().columns < 100 else None)
-    table.columns[0].max_width = 36
-    table.columns[-1].ratio, table.columns[-1].no_wrap = 1, pairs_each is None
-    table.expand = True
+    """A heading for each relation, then one line of its best pairs, or `pairs_each` of them."""
     relations = defaultdict(list)
     for row in result:
         relations[row["relation"]].append(row)
+    width = shutil.get_terminal_size().columns
     for name, rows in relations.items():
-        pairs = (f"{row['head']}:{row['tail']}" for row in rows[: pairs_each or 20])
-        table.add_row(
-            printable(name or "(no answer)"),
-            *[cell_text(rows[0].get("strength"))] * has_strength,
-            f"{rows[0].get('size') or len(rows):,}",
-            " ".join(printable(pair) for pair in pairs if pairs_each or pair not in name.split()),
-        )
-    if len(result):
-        show(table, _MORE)
-
-
-def new_table(*headers: str) -> "Table":
-    from rich.table import Table
-
-    table = Table(box=None, pad_edge=False, header_style="bold")
-    for header in headers:
-        is_text = header in {"head", "tail", "relation", "gold", "best pairs", ""}
-        table.add_column(printable(header), justify="left" if is_text else "right")
-    return table
-
-
-def show(table: "Table", footer: str = "") -> None:
-    from rich.console import Console
-
-    console = Console(markup=False, emoji=False, highlight=False)
-    console.print(table)
-    if footer:
-        console.print(footer, style="dim")
+        about = f"{rows[0].get('size') or len(rows):,} pairs"
+        if "strength" in rows[0]:
+            about += f", strength {rows[0]['strength']:.2f}"
+        click.echo(f"{click.style(printable(name or '(no answer)'), bold=True)}  {about}")
+        pairs = " ".join(printable(f"{r['head']}:{r['tail']}") for r in rows[: pairs_each or 20])
+        lines = textwrap.wrap(pairs, max(width - 5, 20), break_on_hyphens=False)
+        for line in lines if pairs_each else lines[:1]:
+            click.echo(f"    {line}")
+    if relations:
+        click.secho(_MORE, dim=True)
