@@ -205,7 +205,7 @@ def test_grouped_folds_hide_what_plain_folds_leak(world, vectors):
         for number, head in enumerate(world.words[400:460])
         for tail in random.choice(world.words, 10)
     ]
-    grouped, plain = (lexrel.train(rows, vectors, folds=2, plain_folds=p) for p in (False, True))
+    grouped, plain = (lexrel.train(rows, vectors, folds=3, plain_folds=p) for p in (False, True))
     assert grouped.evaluation["support"] == len(rows)
     assert grouped.evaluation["f1"] < 0.7 < 0.9 < plain.evaluation["f1"]
 
