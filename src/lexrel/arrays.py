@@ -32,3 +32,10 @@ def best_first(scores: Floats, count: int | None = None) -> Ints:
 def first_occurrences(values: Ints) -> Ints:
     """Where each distinct value first appears, in order."""
     return np.sort(np.unique(values, return_index=True)[1])
+
+
+def ranks_within(groups: Ints, order: Ints) -> Ints:
+    """Each item's rank in its group, from 0, given an `order` that sorts by group first."""
+    ranks = np.empty(len(groups), np.int64)
+    ranks[order] = np.arange(len(groups)) - np.searchsorted(groups[order], groups[order])
+    return ranks

@@ -9,7 +9,7 @@ import pyarrow as pa
 from lexrel.api.all_pairs import cluster_all_pairs
 from lexrel.api.arguments import check_choice, check_count, check_seed
 from lexrel.api.result import Metrics, Result
-from lexrel.arrays import Bools, Floats, Ints, best_first, row_dots, unit
+from lexrel.arrays import Bools, Floats, Ints, best_first, ranks_within, row_dots, unit
 from lexrel.clustering.auto import members
 from lexrel.clustering.methods import METHODS, assign
 from lexrel.encoders.encoder import Encoded, Encoder
@@ -159,5 +159,5 @@ def _rank_order(labels: Ints, typicality: Floats, ties: Ints, top: int | None) -
     """Pairs with no answer come last, and `top` never cuts them."""
     groups = np.where(labels < 0, labels.max() + 1, labels)
     order = np.lexsort((ties, -typicality, groups))
-    ranks = np.arange(len(order)) - np.searchsorted(groups[order], groups[order])
+    ranks = ranks_within(groups, order)[order]
     return order[(ranks < (top or len(order))) | (labels[order] < 0)]

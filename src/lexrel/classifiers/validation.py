@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from lexrel.arrays import Ints
+from lexrel.arrays import Ints, ranks_within
 from lexrel.classifiers.protocol import Classifier, Pairs, Task, Trained, choose
 from lexrel.evaluation.folds import plain_folds
 from lexrel.evaluation.labels import numbered_f1
@@ -45,10 +45,11 @@ def limited(task: Task, limit: int | None) -> Task:
     """Keep, at random, at most `limit` unrelated pairs for each head."""
     if limit is None:
         return task
-    rows, heads = np.flatnonzero(task.labels == task.unrelated), task.pairs.numbers[:, 0]
-    rows = rows[np.lexsort((np.random.default_rng(task.seed).random(len(rows)), heads[rows]))]
+    rows = np.flatnonzero(task.labels == task.unrelated)
+    heads = task.pairs.numbers[rows, 0]
+    shuffled = np.lexsort((np.random.default_rng(task.seed).random(len(rows)), heads))
     kept = np.ones(len(task), bool)
-    kept[rows] = np.arange(len(rows)) - np.searchsorted(heads[rows], heads[rows]) < limit
+    kept[rows] = ranks_within(heads, shuffled) < limit
     return task[kept]
 
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from lexrel.arrays import Bools, Floats, Ints, best_first, first_occurrences, row_dots
+from lexrel.arrays import Bools, Floats, Ints, best_first, first_occurrences, ranks_within, row_dots
 from lexrel.mining.contest import Candidates, Contest, run_out, scores, soft_maximum, winners
 from lexrel.mining.pool import Pool
 from lexrel.mining.relation import Examples, Relation, agreement, learn
@@ -105,9 +105,8 @@ class Expansion:
         self._confidences = self._contest.among(pairs)
         if self._contest.is_loose:
             for words in (pairs.heads, pairs.tails):
-                self._confidences -= _REPEAT_COST * np.log1p(
-                    _earlier_uses(words, self._confidences)
-                )
+                earlier_uses = ranks_within(words, np.lexsort((-self._confidences, words)))
+                self._confidences -= _REPEAT_COST * np.log1p(earlier_uses)
         self._new = self._winners()
         self._cut, self._top = run_out(self._confidences[self._new])
 
@@ -192,11 +191,3 @@ def _agreement_factors(examples: Examples) -> Floats:
         return np.ones(len(examples), np.float32)
     factors: Floats = np.clip(agreed / (0.8 * usual), 0.02, 1)
     return factors
-
-
-def _earlier_uses(words: Ints, confidences: Floats) -> Ints:
-    """For each pair, how many better pairs have the same word."""
-    order = np.lexsort((-confidences, words))
-    uses = np.empty(len(words), np.int64)
-    uses[order] = np.arange(len(words)) - np.searchsorted(words[order], words[order])
-    return uses

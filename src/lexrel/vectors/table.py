@@ -46,13 +46,15 @@ class WordTable:
     @cached_property
     def prefix(self) -> str:
         """The commonest start such as /c/en/, if most keys have one."""
-        sample = self.words.take(
-            np.arange(0, len(self.words), len(self.words) // 500 + 1)
-        ).to_pylist()
+        sample = self.sample(500).to_pylist()
         starts = Counter(
             found[0] for word in sample if (found := re.match(r"(/\w{1,8}){1,2}/", word))
         )
         return starts.most_common(1)[0][0] if 2 * starts.total() > len(sample) else ""
+
+    def sample(self, most: int) -> pa.Array:
+        """Up to `most` words, evenly spaced through the source."""
+        return self.words.take(np.arange(0, len(self.words), len(self.words) // most + 1))
 
     def in_blocks(self, positions: Ints) -> Iterator[tuple[pa.Array, Floats]]:
         """These words and their vectors, a few megabytes at a time."""

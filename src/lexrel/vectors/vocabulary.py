@@ -42,7 +42,7 @@ def order_of(table: WordTable) -> Order:
     words = table.words
     if len(words) < 5 * _LEADING or not _is_language(table):
         return "unknown"
-    sample = _bare(words.take(np.arange(0, len(words), len(words) // _SAMPLE + 1)), table)
+    sample = _bare(table.sample(_SAMPLE), table)
     if any(
         pc.mean(pc.less_equal(x[:-1], x[1:])).as_py() > 0.9 for x in (sample, pc.utf8_lower(sample))
     ):
@@ -58,8 +58,7 @@ def order_of(table: WordTable) -> Order:
 
 def _is_language(table: WordTable) -> bool:
     """Judged on the start and on the whole, since a sorted source starts with numbers."""
-    words = table.words
-    for sample in (words[:_SAMPLE], words.take(np.arange(0, len(words), len(words) // 2000 + 1))):
+    for sample in (table.words[:_SAMPLE], table.sample(2000)):
         bare = _bare(sample, table)
         names = bare.filter(_matches(bare, _NOT_PUNCTUATION) & ~_matches(bare, "^##|@@$"))
         if _matches(names, _SPELLED).sum() >= _SPELLED_SHARE_OF_A_LANGUAGE * len(names) > 0:
