@@ -3,9 +3,29 @@
 import logging
 import sys
 
-from benchmarks import classifying, clustering, large_sources, mining_quality, mining_speed
+from benchmarks import (
+    classifying,
+    clustering,
+    corpus,
+    explorer,
+    large_sources,
+    mining_quality,
+    mining_speed,
+    thesaurus,
+    transformer,
+)
 
-MODULES = (mining_quality, mining_speed, large_sources, clustering, classifying)
+MODULES = (
+    mining_quality,
+    mining_speed,
+    large_sources,
+    clustering,
+    classifying,
+    transformer,
+    corpus,
+    explorer,
+    thesaurus,
+)
 BENCHMARKS = {run.__name__: run for module in MODULES for run in module.BENCHMARKS}
 
 if unknown := set(sys.argv[1:]) - set(BENCHMARKS):

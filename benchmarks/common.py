@@ -3,10 +3,13 @@
 import os
 import subprocess
 import sys
+import tempfile
 import time
 from collections import defaultdict
+from contextlib import contextmanager
 from functools import cache
 from pathlib import Path
+from unittest.mock import patch
 
 import lexrel
 from lexrel.pairs.reading import read_pairs
@@ -82,10 +85,20 @@ def timed(function, *arguments, **options):
 
 
 def command(*arguments):
-    """Seconds and peak megabytes of one lexrel command, start-up included."""
-    line = [sys.executable, "-c", _MEASURE, sys.executable, "-m", "lexrel", *map(str, arguments)]
+    return program("-m", "lexrel", *arguments)
+
+
+def program(*arguments):
+    """Seconds of one run of Python, start-up included, and its largest process's megabytes."""
+    line = [sys.executable, "-c", _MEASURE, sys.executable, *map(str, arguments)]
     seconds, megabytes = subprocess.check_output(line).split()
     return float(seconds), float(megabytes)
+
+
+@contextmanager
+def empty_cache():
+    with tempfile.TemporaryDirectory() as place, patch.dict(os.environ, LEXREL_CACHE=place):
+        yield Path(place)
 
 
 def report(*cells):

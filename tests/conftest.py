@@ -63,3 +63,13 @@ def run():
         return result
 
     return invoke
+
+
+@pytest.fixture(scope="session")
+def scheduler():
+    """The address of a local Dask cluster with two worker processes."""
+    distributed = pytest.importorskip("distributed")
+    with distributed.LocalCluster(
+        n_workers=2, threads_per_worker=1, host="127.0.0.1", dashboard_address=None
+    ) as cluster:
+        yield cluster.scheduler_address

@@ -39,3 +39,18 @@ def ranks_within(groups: Ints, order: Ints) -> Ints:
     ranks = np.empty(len(groups), np.int64)
     ranks[order] = np.arange(len(groups)) - np.searchsorted(groups[order], groups[order])
     return ranks
+
+
+def runs(starts: Ints, lengths: Ints) -> Ints:
+    """The ranges from each start, one after another."""
+    ends = np.cumsum(lengths)
+    joined: Ints = np.repeat(starts - ends + lengths, lengths) + np.arange(lengths.sum())
+    return joined
+
+
+def positions_in(ordered: Ints, values: Ints) -> Ints:
+    """Where each value is in a sorted array, or -1."""
+    if not len(ordered):
+        return np.full(values.shape, -1)
+    places = np.minimum(np.searchsorted(ordered, values), len(ordered) - 1)
+    return np.where(ordered[places] == values, places, -1)

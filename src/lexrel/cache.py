@@ -3,7 +3,8 @@
 import hashlib
 import os
 import shutil
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import TypeVar
 
@@ -13,6 +14,16 @@ from lexrel.errors import LexrelError
 
 VERSION = 1
 _NAME = "name"
+_KINDS = (
+    "vectors",
+    "graphs",
+    "fingerprints",
+    "checkpoints",
+    "corpora",
+    "encodings",
+    "models",
+    "wordnet",
+)
 Content = TypeVar("Content")
 
 
@@ -35,31 +46,47 @@ def cached(
     state: str = "",
 ) -> Content:
     """Read the entry for `name`, first building it if it is absent, damaged or in an old state."""
-    family = root() / kind / digest(name)
-    entry = family / digest(state)
+    entry = root() / kind / digest(name) / digest(state)
     try:
         return read(entry)
     except (OSError, ValueError, EOFError):
         pass
+    with _locked(entry.parent):
+        try:
+            return read(entry)  # another process built it while this one waited
+        except (OSError, ValueError, EOFError):
+            scratch = _emptied(entry.with_name("building"), name)
+        try:
+            build(scratch)
+            scratch.rename(entry)
+        finally:
+            shutil.rmtree(scratch, ignore_errors=True)
+        return read(entry)
 
+
+@contextmanager
+def workspace(kind: str, name: str, state: str) -> Iterator[Path]:
+    """A folder for work that resumes. It is as the last run left it, unless the state changed."""
+    entry = root() / kind / digest(name) / digest(state)
+    with _locked(entry.parent):
+        yield entry if entry.is_dir() else _emptied(entry, name)
+
+
+def _emptied(entry: Path, name: str) -> Path:
+    shutil.rmtree(entry.parent, ignore_errors=True)
+    entry.mkdir(parents=True, exist_ok=True)
+    (entry / _NAME).write_bytes(os.fsencode(name))
+    return entry
+
+
+@contextmanager
+def _locked(family: Path) -> Iterator[None]:
     from filelock import FileLock
 
     try:
         family.parent.mkdir(parents=True, exist_ok=True, mode=0o700)
         with FileLock(family.with_suffix(".lock")):
-            try:
-                return read(entry)  # another process built it while this one waited
-            except (OSError, ValueError, EOFError):
-                shutil.rmtree(family, ignore_errors=True)
-            scratch = family / "building"
-            scratch.mkdir(parents=True, exist_ok=True)
-            (scratch / _NAME).write_bytes(os.fsencode(name))
-            try:
-                build(scratch)
-                scratch.rename(entry)
-            finally:
-                shutil.rmtree(scratch, ignore_errors=True)
-            return read(entry)
+            yield
     except OSError as error:
         raise LexrelError(
             f"Cannot write the cache in {root()}: {error.strerror or error}. "
@@ -75,7 +102,7 @@ def entries() -> list[tuple[str, str, int]]:
         (
             entry.parts[-3],
             sources.get(name[:24], name),
-            sum(f.stat().st_size for f in entry.iterdir()),
+            sum(f.stat().st_size for f in entry.rglob("*")),
         )
         for entry, name in names.items()
     ]
@@ -83,7 +110,7 @@ def entries() -> list[tuple[str, str, int]]:
 
 def clear() -> None:
     """Remove every entry, and nothing else that the cache's folder may hold."""
-    for kind in ("vectors", "graphs", "fingerprints"):
+    for kind in _KINDS:
         for family in (root() / kind).glob("[0-9a-f]" * 24):
             shutil.rmtree(family, ignore_errors=True)
 

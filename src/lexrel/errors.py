@@ -1,11 +1,24 @@
-"""The one exception that lexrel raises for input it cannot use."""
+"""The one exception that lexrel raises for input it cannot use, and the common checks."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable, Iterator
+from contextlib import contextmanager
+from numbers import Integral
 
 
 class LexrelError(Exception):
     """Bad input. The message names the place, the cause and the remedy."""
+
+
+def check_count(name: str, value: object, least: int = 1, most: int | None = None) -> None:
+    if not isinstance(value, Integral) or not least <= int(value) <= (most or int(value)):
+        wanted = f"from {least:,} to {most:,}" if most else f"of at least {least:,}"
+        raise LexrelError(f"{name} must be a whole number {wanted}, not {value!r}.")
+
+
+def check_choice(name: str, value: str, choices: Collection[str]) -> None:
+    if value not in choices:
+        raise LexrelError(f"There is no {name} {value!r}. Choose from {', '.join(choices)}.")
 
 
 def listed(items: Iterable[object], limit: int = 8) -> str:
@@ -18,3 +31,14 @@ def listed(items: Iterable[object], limit: int = 8) -> str:
 def printable(text: str) -> str:
     """Spell out control characters, so that a word cannot steer the terminal."""
     return re.sub(r"[\x00-\x1f\x7f-\x9f]", lambda match: ascii(match[0])[1:-1], text)
+
+
+@contextmanager
+def needing(extra: str, feature: str) -> Iterator[None]:
+    """Turn a failed import into the command that installs the extra."""
+    try:
+        yield
+    except ModuleNotFoundError as error:
+        raise LexrelError(
+            f'{feature} needs {error.name}. In lexrel\'s folder, run: pip install ".[{extra}]"'
+        ) from error

@@ -20,11 +20,12 @@ def status(message: str) -> None:
     logger.info("%s", printable(message))
 
 
-def bar(description: str, total: int, unit: str = "it") -> "tqdm[NoReturn]":
+def bar(description: str, total: int, unit: str = "it", done: int = 0) -> "tqdm[NoReturn]":
     """A bar that appears on a terminal once work has taken a second."""
     return tqdm(
         desc=description,
         total=total,
+        initial=done,
         unit=unit,
         unit_scale=total > 1000,
         delay=1,

@@ -1,19 +1,27 @@
 """`lexrel.cluster(all_pairs=True)`"""
 
-from typing import Any
+from collections.abc import Iterator
+from itertools import compress
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from lexrel.api.result import Metrics, Result
 from lexrel.arrays import Bools, Floats, Ints, best_first, unit
 from lexrel.clustering.all_pairs import exact_centres, mini_batch_centres, nearest_centres
+from lexrel.clustering.listed import ListedPairs
+from lexrel.encoders.encoder import Encoder, Streaming
+from lexrel.encoders.offset import OffsetEncoder
 from lexrel.errors import LexrelError
 from lexrel.evaluation.clusters import SILHOUETTE_SAMPLE, best_by_silhouette, silhouette, v_measure
 from lexrel.mining.labels import distinct_labels, label
 from lexrel.offsets.kmeans import AllOffsets, Step
 from lexrel.pairs.reading import read_pairs
 from lexrel.pairs.table import Pair, PairTable
-from lexrel.vectors.vectors import Vectors
+from lexrel.report.scene import Ends, Origin, point_ends, word_ends
+
+if TYPE_CHECKING:
+    from lexrel.corpus.corpus import Text
 
 MAX_WORDS = 50_000
 MAX_K = 10_000
@@ -21,14 +29,15 @@ MAX_K = 10_000
 
 def cluster_all_pairs(
     table: PairTable,
-    sources: list[Vectors],
+    encoders: list[Encoder],
+    text: "Text | None",
     ks: list[int],
     allowed: Any,
     mini_batch: bool,
     top: int,
     seed: int,
 ) -> Result:
-    """The rows are those of the first source; `metrics` covers all."""
+    """The rows are those of the first encoder; `metrics` covers all."""
     relations = sorted(set(table.labels) - {""})
     if not (ks or relations):
         raise LexrelError("The pairs have no labels to count, so give k, the number of clusters.")
@@ -36,34 +45,81 @@ def cluster_all_pairs(
     named = sorted(table.words)
     if len(named) > MAX_WORDS or max(ks) > MAX_K:
         raise LexrelError(f"All pairs takes at most {MAX_WORDS:,} words and {MAX_K:,} clusters.")
-    lookups = [source.lookup(named) for source in sources]
-    for source, found in zip(sources, lookups, strict=True):
-        source.note_lookup(named, found, "are left out")
-    known = np.all([found.known for found in lookups], axis=0)
-    words = [word for word, is_known in zip(named, known, strict=True) if is_known]
-    if len(words) < 2:
+    sources = [encoder.vectors for encoder in encoders if isinstance(encoder, OffsetEncoder)]
+    known = np.ones(len(named), bool)
+    for source in sources:
+        source.note_lookup(named, found := source.lookup(named), "are left out")
+        known &= found.known
+    if len(words := list(compress(named, known))) < 2:
         raise LexrelError("Fewer than two of the words are known. Give other pairs or vectors.")
     number = {word: index for index, word in enumerate(words)}
     permitted = None if allowed is None else read_pairs(allowed)
     mask = None if permitted is None else _mask(permitted, number)
+    if text:
+        mask = _sharing_a_sentence(text, words) & (True if mask is None else mask)
     gold = _gold(table, relations, number)
     covered = np.mean([head in number and tail in number for head, tail in table.pairs])
 
     columns: dict[str, Any] = {}
     metrics: list[Metrics] = []
-    for source, found in zip(sources, lookups, strict=True):
-        pairs = AllOffsets(unit(found.matrix[known]), mask)
+    for encoder, pairs in zip(encoders, _pair_sets(encoders, words, mask), strict=True):
         steps, about = [], []
         for k in ks:
-            centres = (mini_batch_centres if mini_batch else exact_centres)(pairs, k, seed)
+            if isinstance(pairs, AllOffsets) and not mini_batch:
+                centres = exact_centres(pairs, k, seed)
+            else:
+                centres = mini_batch_centres(pairs, k, seed)
             steps.append(pairs.step(centres, top))
             scores = _scores(pairs, centres, steps[-1], gold, seed)
-            about.append({"vectors": source.name, "k": k, "covered": float(covered), **scores})
-        columns = columns or _rows(steps[best_by_silhouette(about)], words, table)
+            about.append({"vectors": encoder.name, "k": k, "covered": float(covered), **scores})
+        if not columns:
+            best = steps[best_by_silhouette(about)]
+            columns, ends = _rows(best, words, table), _ends(encoder, pairs, best, words)
         metrics += about
-    inputs = [*table.inputs, *(permitted.inputs if permitted else ())]
-    inputs += [name for source in sources for name in source.inputs]
-    return Result(columns, tuple(inputs), metrics).marking(sources[0].composed_among(words))
+    result = Result(
+        columns, permitted.inputs if permitted else (), metrics, Origin("cluster", ends)
+    )
+    return result.marking([word for source in sources for word in source.composed_among(words)])
+
+
+def _ends(encoder: Encoder, pairs: AllOffsets | ListedPairs, step: Step, words: list[str]) -> Ends:
+    if isinstance(encoder, OffsetEncoder):
+        return word_ends([encoder.vectors])
+    heads, tails = np.divmod(step.best_pairs[step.best_pairs >= 0], len(words))
+    named = [(words[head], words[tail]) for head, tail in zip(heads, tails, strict=True)]
+    return point_ends(named, pairs.offsets(heads, tails))
+
+
+def _pair_sets(
+    encoders: list[Encoder], words: list[str], mask: Bools | None
+) -> Iterator[AllOffsets | ListedPairs]:
+    """For each encoder, the pairs that all of them know."""
+    if not all(isinstance(encoder, OffsetEncoder | Streaming) for encoder in encoders):
+        raise LexrelError("All pairs can be clustered only with lexrel's own encoders.")
+    size, prepared = len(words), []
+    if streaming := [encoder for encoder in encoders if isinstance(encoder, Streaming)]:
+        mask = ~np.eye(size, dtype=bool) & (True if mask is None else mask)
+        listed = np.argwhere(mask)
+        prepared = [encoder.prepare(words, listed) for encoder in streaming]
+        known = np.all([one.known for one in prepared], axis=0)
+        mask[*listed[~known].T] = False
+    for encoder in encoders:
+        if isinstance(encoder, OffsetEncoder):
+            yield AllOffsets(unit(encoder.vectors.lookup(words).matrix), mask)
+        else:
+            yield ListedPairs(listed, known, size, prepared.pop(0).rows)
+
+
+def _sharing_a_sentence(text: "Text", words: list[str]) -> Bools:
+    from lexrel.corpus.mentions import terms_for
+    from lexrel.corpus.scanning import scan
+
+    terms, term_of = terms_for(words, text.corpus.keep_case)
+    first, second = np.divmod(scan(text, terms, None, 0, 0).keys, terms.count)
+    shared = np.zeros((terms.count, terms.count), bool)
+    shared[first, second] = shared[second, first] = True
+    by_word: Bools = shared[np.ix_(term_of, term_of)]
+    return by_word
 
 
 def _mask(permitted: PairTable, number: dict[str, int]) -> Bools:
@@ -87,7 +143,9 @@ def _gold(table: PairTable, relations: list[str], number: dict[str, int]) -> Int
     return np.array([(*pair, label) for pair, label in labels.items()], int).reshape(-1, 3)
 
 
-def _scores(pairs: AllOffsets, centres: Floats, step: Step, gold: Ints, seed: int) -> Metrics:
+def _scores(
+    pairs: AllOffsets | ListedPairs, centres: Floats, step: Step, gold: Ints, seed: int
+) -> Metrics:
     scores: Metrics = {"pairs": int(step.sizes.sum()), "objective": float(step.objective)}
     heads, tails, labels = gold[pairs.holds(gold[:, 0], gold[:, 1])].T
     if len(labels):

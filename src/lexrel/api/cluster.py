@@ -7,23 +7,25 @@ import numpy as np
 import pyarrow as pa
 
 from lexrel.api.all_pairs import cluster_all_pairs
-from lexrel.api.arguments import check_choice, check_count, check_seed
+from lexrel.api.arguments import check_seed
+from lexrel.api.encoders import Materials, make_encoders
 from lexrel.api.result import Metrics, Result
+from lexrel.api.sources import text_of
 from lexrel.arrays import Bools, Floats, Ints, best_first, ranks_within, row_dots, unit
 from lexrel.clustering.auto import members
 from lexrel.clustering.methods import METHODS, assign
 from lexrel.encoders.encoder import Encoded, Encoder
 from lexrel.encoders.offset import OffsetEncoder
-from lexrel.errors import LexrelError, listed
+from lexrel.errors import LexrelError, check_choice, check_count, listed
 from lexrel.evaluation.clusters import best_by_silhouette, contingency, silhouette, v_measure
 from lexrel.mining.labels import distinct_labels, label
 from lexrel.pairs.reading import read_pairs
 from lexrel.pairs.table import Pair, PairTable
 from lexrel.progress import note
-from lexrel.vectors.vectors import Words, load_several
+from lexrel.report.scene import Ends, Origin, point_ends, word_ends
+from lexrel.vectors.vectors import Words
 
 SAME_WORD = "(same word)"
-ENCODERS = {"offset": OffsetEncoder}
 
 
 def cluster(
@@ -33,6 +35,10 @@ def cluster(
     k: int | Iterable[int] | None = None,
     method: str = "auto",
     encoder: str | Encoder | Sequence[str | Encoder] = "offset",
+    corpus: Any = None,
+    base: Any = None,
+    device: str = "auto",
+    sentences: int | str = 16,
     all_pairs: bool = False,
     allowed: Any = None,
     mini_batch: bool = False,
@@ -46,6 +52,9 @@ def cluster(
     Of several values of `k`, the best silhouette wins. A list of `vectors` or encoders is compared
     on the pairs that all of them know. With `all_pairs`, every ordered pair of the input's words is
     clustered, or only those in the table `allowed`, and each cluster's `top` pairs come back.
+
+    Encoders other than "offset" read a `corpus`, which also limits `all_pairs` to those that share
+    a sentence. "bert-d" and "bert-c" give `base` up to `sentences` (or "all") for each pair.
     """
     check_choice("method", method, METHODS)
     check_seed(seed)
@@ -57,27 +66,22 @@ def cluster(
     if not len(table):
         raise LexrelError("There are no pairs to cluster.")
     choices: list[Any] = list(encoder) if isinstance(encoder, list | tuple) else [encoder]
-    for choice in choices:
-        if isinstance(choice, str):
-            check_choice("encoder", choice, ENCODERS)
-    sources = load_several(vectors, words) if any(isinstance(c, str) for c in choices) else []
-    if all_pairs:
-        if method not in ("auto", "kmeans") or choices != ["offset"]:
-            raise LexrelError(
-                "All pairs are clustered by k-means on offsets. Leave the method out."
-            )
-        return cluster_all_pairs(table, sources, ks, allowed, mini_batch, top or 20, seed)
-    if allowed is not None or mini_batch:
+    if all_pairs and method not in ("auto", "kmeans"):
+        raise LexrelError("All pairs are clustered by k-means. Leave the method out.")
+    if not all_pairs and (allowed is not None or mini_batch):
         raise LexrelError("Allowed pairs and mini-batches apply only to clustering all pairs.")
-    encoders = [
-        made
-        for choice in choices
-        for made in (map(ENCODERS[choice], sources) if isinstance(choice, str) else [choice])
-    ]
+    text = text_of(corpus)
+    given = Materials(vectors, words, text, base, device, sentences, seed)
+    encoders, sources = make_encoders(choices, given)
     inputs = table.inputs + tuple(name for source in sources for name in source.inputs)
-    columns, metrics = _cluster_table(table, encoders, method, ks, top, seed)
+    inputs += text.inputs if text else ()
+    if all_pairs:
+        result = cluster_all_pairs(table, encoders, text, ks, allowed, mini_batch, top or 20, seed)
+        result.inputs += inputs
+        return result
+    columns, metrics, ends = _cluster_table(table, encoders, method, ks, top, seed)
     composed = [word for source in sources for word in source.composed_among(table.words)]
-    return Result(columns, inputs, metrics).marking(composed)
+    return Result(columns, inputs, metrics, Origin("cluster", ends)).marking(composed)
 
 
 def _cluster_table(
@@ -87,7 +91,7 @@ def _cluster_table(
     ks: list[int],
     top: int | None,
     seed: int,
-) -> tuple[dict[str, Any], list[Metrics]]:
+) -> tuple[dict[str, Any], list[Metrics], Ends]:
     # In sorted order, so that the order of the rows has no say in the result.
     pairs = sorted(set(table.pairs))
     number = {pair: index for index, pair in enumerate(pairs)}
@@ -95,7 +99,9 @@ def _cluster_table(
     encodings = [encoder.encode(pairs, refine=method == "auto") for encoder in encoders]
     known = np.all([encoded.known for encoded in encodings], axis=0)
     if not known.any():
-        raise LexrelError("No pair has two known words. Check the columns, or give other vectors.")
+        raise LexrelError(
+            "No pair has two known words. Check the columns, or give other vectors or text."
+        )
     usable = known & np.all([encoded.points.any(axis=1) for encoded in encodings], axis=0)
     if same := listed(":".join(pairs[index]) for index in np.flatnonzero(known & ~usable)):
         note(f"Set apart as {SAME_WORD}, since head and tail have the same vector: {same}.")
@@ -121,7 +127,11 @@ def _cluster_table(
             answers[f"relation by {encoder.name}"] = names
         metrics += about
     ordered = pa.table(table.answered(answers)).take(order)
-    return dict(zip(ordered.column_names, ordered.columns, strict=True)), metrics
+    if isinstance(first := encoders[0], OffsetEncoder):
+        ends = word_ends([first.vectors])
+    else:
+        ends = point_ends(pairs, encodings[0].points * known[:, None])
+    return dict(zip(ordered.column_names, ordered.columns, strict=True)), metrics, ends
 
 
 def _run(

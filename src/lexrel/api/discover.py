@@ -4,26 +4,37 @@ from typing import Any
 
 import numpy as np
 
-from lexrel.api.arguments import check_count, check_seed
+from lexrel.api.arguments import check_seed
 from lexrel.api.result import Result
+from lexrel.api.sources import Sources
+from lexrel.errors import check_count
 from lexrel.mining.discovery import LEAST_PAIRS
 from lexrel.mining.labels import distinct_labels, label
 from lexrel.mining.whole_vocabulary import discover_in
 from lexrel.progress import note
-from lexrel.vectors.vectors import Words, load
+from lexrel.report.scene import Origin, word_ends
+from lexrel.vectors.vectors import Words
 
 
 def discover(
-    vectors: Any = None, *, words: Words = None, top: int | None = None, seed: int = 0
+    vectors: Any = None,
+    *,
+    corpus: Any = None,
+    evidence: int = 0,
+    words: Words = None,
+    top: int | None = None,
+    seed: int = 0,
 ) -> Result:
     """Find the relations that the vectors hold, with no examples.
 
     Relations come strongest first, each with all its pairs, best first, or with the best `top`.
-    Beyond the usual columns, `strength` and `size` describe the row's relation.
+    Beyond the usual columns, `strength` and `size` describe the row's relation. With a `corpus`
+    and no vectors, they are trained on it, and `evidence` adds that many of its sentences to a pair.
     """
     check_count("top", 1 if top is None else top)
     check_seed(seed)
-    source = load(vectors, words)
+    sources = Sources(vectors, words, corpus, evidence)
+    source = sources.vectors
     relations = discover_in(source, seed)
     if not relations:
         note(
@@ -43,4 +54,5 @@ def discover(
         "strength": np.repeat([found.strength for found in relations], counts),
         "size": np.repeat([len(found.heads) for found in relations], counts).astype(np.int64),
     }
-    return Result(columns, source.inputs)
+    result = Result(columns, source.inputs, origin=Origin("discover", word_ends([source])))
+    return sources.with_evidence(result, seed)

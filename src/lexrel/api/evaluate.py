@@ -4,6 +4,7 @@ from collections import defaultdict, deque
 from collections.abc import Iterable, Sequence
 from typing import Any
 
+import numpy as np
 import pyarrow as pa
 
 from lexrel.api.arguments import matching_label
@@ -14,6 +15,7 @@ from lexrel.evaluation.labels import score_labels
 from lexrel.pairs.reading import read_pairs
 from lexrel.pairs.table import Pair, PairTable
 from lexrel.progress import note
+from lexrel.report.scene import Origin, Scene
 
 MEAN = "weighted mean"
 MAX_LABELS = 1000
@@ -22,8 +24,14 @@ MAX_LABELS = 1000
 class Evaluation(Output):
     """A table of scores. Its last row, the summary, is also read by name: `evaluation["f1"]`."""
 
-    def __init__(self, rows: list[dict[str, Any]], inputs: tuple[str, ...] = ()) -> None:
-        self.rows, self.inputs = rows, inputs
+    def __init__(self, rows: list[dict[str, Any]], pairs: PairTable) -> None:
+        self.rows, self.inputs = rows, pairs.inputs
+        self.pairs = pairs
+        """The pairs that were scored, with `gold` and the answer as `relation`."""
+
+    def _scene(self) -> Scene:
+        scores = [{k: v for k, v in row.items() if not k.startswith("as ")} for row in self.rows]
+        return Scene(self.pairs, Origin("evaluate"), scores)
 
     def __getitem__(self, name: str) -> Any:
         return self.rows[-1][name]
@@ -49,7 +57,15 @@ def evaluate(
             "Give the predictions too: this table has no column gold to compare with."
         )
     answers = truth if predicted is None else read_pairs(predicted)
-    rows = [row for row in zip(truth.labels, _aligned(truth, answers), strict=True) if row[0]]
+    labelled = pa.array(list(map(bool, truth.labels)), pa.bool_())
+    answered = answers.to_arrow().take(_aligned(truth, answers))
+    columns = {side: truth.to_arrow()[side] for side in ("head", "tail")}
+    columns |= {"relation": answered["relation"].fill_null(""), "score": answered["score"]}
+    columns |= {"gold": pa.array(truth.labels, pa.string())}
+    scored = PairTable(
+        {k: v.filter(labelled) for k, v in columns.items()}, truth.inputs + answers.inputs
+    )
+    rows = list(zip(scored.labels, scored["relation"], strict=True))
     if not rows:
         raise LexrelError("The gold pairs have no labels. Put them in a third column, relation.")
     if unlabelled := len(truth) - len(rows):
@@ -58,9 +74,8 @@ def evaluate(
     ignored = {matching_label(x, labels) for x in ([ignore] if isinstance(ignore, str) else ignore)}
     if ignored == labels:
         raise LexrelError("Every label is ignored, so nothing is left to score.")
-    inputs = truth.inputs + answers.inputs
     if clusters:
-        return Evaluation([_cluster_row([row for row in rows if row[0] not in ignored])], inputs)
+        return Evaluation([_cluster_row([row for row in rows if row[0] not in ignored])], scored)
     true, given = zip(*rows, strict=True)
     spelled = {label.casefold(): label for label in labels}
     respelled = [
@@ -70,7 +85,8 @@ def evaluate(
         raise LexrelError(
             "No predicted label is a gold label. To score a clustering, add --clusters."
         )
-    return Evaluation(label_rows(true, respelled, ignored), inputs)
+    scored.add({"relation": respelled})
+    return Evaluation(label_rows(true, respelled, ignored), scored)
 
 
 def label_rows(
@@ -107,13 +123,13 @@ def _cluster_row(rows: list[tuple[str, str]]) -> dict[str, Any]:
     return sizes | v_measure(counts)
 
 
-def _aligned(truth: PairTable, answers: PairTable) -> list[str]:
-    """The answer to each gold row. A repeated pair takes its answers in turn."""
+def _aligned(truth: PairTable, answers: PairTable) -> pa.Array:
+    """The row that answers each gold row, or null. A repeated pair takes its answers in turn."""
     if truth.pairs == answers.pairs:
-        return answers["relation"]
-    given: dict[Pair, deque[str]] = defaultdict(deque)
-    for pair, relation in zip(answers.pairs, answers["relation"], strict=True):
-        given[pair].append(relation)
+        return pa.array(np.arange(len(truth)))
+    given: dict[Pair, deque[int | None]] = defaultdict(deque)
+    for row, pair in enumerate(answers.pairs):
+        given[pair].append(row)
     missing = sum(pair not in given for pair in truth.pairs)
     if missing == len(truth):
         raise LexrelError(
@@ -123,5 +139,5 @@ def _aligned(truth: PairTable, answers: PairTable) -> list[str]:
         note(f"{missing:,} gold pairs are not among the predictions, and count as unanswered.")
     if extra := len(given.keys() - set(truth.pairs)):
         note(f"{extra:,} predicted pairs are not among the gold pairs, and are not scored.")
-    queues = (given.get(pair) or deque([""]) for pair in truth.pairs)
-    return [queue.popleft() if len(queue) > 1 else queue[0] for queue in queues]
+    queues = (given.get(pair) or deque([None]) for pair in truth.pairs)
+    return pa.array([q.popleft() if len(q) > 1 else q[0] for q in queues], pa.int64())

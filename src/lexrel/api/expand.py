@@ -8,11 +8,11 @@ from typing import Any, Protocol
 import numpy as np
 import pyarrow as pa
 
-from lexrel.api.arguments import check_choice, check_count
-from lexrel.api.lessons import Lesson, lessons_from
+from lexrel.api.lessons import Lesson, as_reviewed, lessons_from
 from lexrel.api.result import Metrics, Result
+from lexrel.api.sources import Sources
 from lexrel.arrays import Floats, Ints
-from lexrel.errors import LexrelError, listed
+from lexrel.errors import LexrelError, check_choice, check_count, listed
 from lexrel.mining.expansion import Expansion
 from lexrel.mining.offset_method import OffsetRelation, search_cones
 from lexrel.mining.pool import Pool
@@ -20,7 +20,8 @@ from lexrel.native import in_parallel
 from lexrel.pairs.reading import read_pairs
 from lexrel.pairs.table import PairTable
 from lexrel.progress import bar, note
-from lexrel.vectors.vectors import Words, load, read_words
+from lexrel.report.scene import Origin, word_ends
+from lexrel.vectors.vectors import Words, words_in
 
 METHODS = ("auto", "offset", "hypercone")
 CONE = 2000
@@ -46,12 +47,15 @@ def expand(
     counter_examples: Any = (),
     heads: Iterable[str] | os.PathLike[str] | None = None,
     score: Any = None,
+    corpus: Any = None,
+    evidence: int = 0,
     words: Words = None,
 ) -> Result:
     """Find the `top` (50) other pairs that are related like `pairs`, for each relation among them.
 
     With `heads`, rank the `top` (10) tails for each of those words instead. With `score`, rate
     those pairs instead: one row for each, in their order, under the relation that it fits best.
+    `corpus` and `evidence` are as in `discover`.
     """
     check_choice("method", method, METHODS)
     if top is None:
@@ -66,9 +70,9 @@ def expand(
     if not len(given):
         raise LexrelError("There is no example to expand. Give at least one, such as king:queen.")
     rated = read_pairs(() if score is None else score)
-    head_files = (os.fspath(heads),) if isinstance(heads, os.PathLike) else ()
-    asked = read_words(head_files[0]) if head_files else _as_words(heads)
-    source = load(vectors, words)
+    asked, head_files = words_in(heads)
+    sources = Sources(vectors, words, corpus, evidence)
+    source = sources.vectors
     named = (word for table in (given, refused, rated) for pair in table.pairs for word in pair)
     pool = Pool(source, [*named, *asked])
     lessons = lessons_from(given, refused, pool)
@@ -87,11 +91,9 @@ def expand(
     else:
         columns = _best(pool, lessons, relations, top)
     inputs = given.inputs + refused.inputs + rated.inputs + head_files + source.inputs
-    return Result(columns, inputs, metrics).marking(pool.composed_words)
-
-
-def _as_words(heads: Any) -> list[str]:
-    return [heads] if isinstance(heads, str) else [str(w) for w in (() if heads is None else heads)]
+    origin = Origin("expand", word_ends([source]), as_reviewed(lessons, pool))
+    result = Result(columns, inputs, metrics, origin).marking(pool.composed_words)
+    return sources.with_evidence(result)
 
 
 def _expansions(pool: Pool, lessons: list[Lesson], top: int) -> Sequence[Learned]:

@@ -5,10 +5,10 @@ from collections.abc import Iterable, Mapping
 
 from lexrel.api.arguments import matching_label
 from lexrel.errors import LexrelError, listed
+from lexrel.pairs.links import UNRELATED_NAMES
 from lexrel.pairs.table import Pair, PairTable
 from lexrel.progress import note
 
-USUAL_UNRELATED = ("unrelated", "random", "false", "none")
 MAX_LABELS = 200
 
 
@@ -21,8 +21,8 @@ def training_labels(table: PairTable, unrelated: str | None) -> tuple[list[str],
             note(f"The label {label} is read as {spellings[label.casefold()]}.")
     rejected = table.rejected
     if unrelated is None:
-        usual = (spellings[name] for name in USUAL_UNRELATED if name in spellings)
-        unrelated = next(usual, USUAL_UNRELATED[0] if any(rejected) else None)
+        usual = (spellings[name] for name in UNRELATED_NAMES if name in spellings)
+        unrelated = next(usual, UNRELATED_NAMES[0] if any(rejected) else None)
     elif unrelated.casefold() in spellings or not any(rejected):
         unrelated = matching_label(unrelated, set(spellings.values()) - {""})
     rows = zip(given, rejected, strict=True)

@@ -27,11 +27,17 @@ def lessons_from(given: PairTable, refused: PairTable, pool: Pool) -> list[Lesso
     """A counter-example bears on the relation that it names, or on all if it names none of them."""
     examples: dict[str, dict[Pair, None]] = defaultdict(dict)
     counter = list(zip(refused.pairs, refused["relation"], strict=True))
-    for pair, name, rejected in zip(given.pairs, given["relation"], given.rejected, strict=True):
+    rows = list(zip(given.pairs, given["relation"], given.accepted, given.rejected, strict=True))
+    reviewed, unreviewed = {name for _, name, accepted, _ in rows if accepted}, 0
+    for pair, name, accepted, rejected in rows:
         if rejected:
             counter.append((pair, name))
-        else:
+        elif accepted or name not in reviewed:
             examples[name][pair] = None
+        else:
+            unreviewed += 1
+    if unreviewed:
+        note(f"{unreviewed:,} pairs have no review, and are not used: the accepted ones teach.")
     if not examples:
         raise LexrelError("Every example is rejected. Accept at least one.")
     if len(examples) > 1 and (loose := examples.pop("", None)):
@@ -57,6 +63,18 @@ def lessons_from(given: PairTable, refused: PairTable, pool: Pool) -> list[Lesso
     if lost:
         note(f"No example can be used, so these relations are left out: {listed(lost)}.")
     return lessons
+
+
+def as_reviewed(lessons: list[Lesson], pool: Pool) -> PairTable:
+    """A table from which `lessons_from` would learn the same."""
+    rows = [
+        (pool.words[head], pool.words[tail], lesson.name, review)
+        for lesson in lessons
+        for pairs, review in ((lesson.examples, "accepted"), (lesson.counter, "rejected"))
+        for head, tail in pairs.tolist()
+    ]
+    names = ("head", "tail", "relation", "review")
+    return PairTable({name: [row[index] for row in rows] for index, name in enumerate(names)})
 
 
 def _is_one_word(pair: Pair, pool: Pool) -> bool:

@@ -1,6 +1,7 @@
 """A trained classifier of pairs."""
 
 import os
+from collections.abc import Callable
 from functools import cached_property
 from itertools import compress
 from pathlib import Path
@@ -10,16 +11,16 @@ import numpy as np
 import pyarrow as pa
 
 from lexrel import files
-from lexrel.api.arguments import check_choice
 from lexrel.api.result import Result
-from lexrel.arrays import Bools
+from lexrel.arrays import Bools, Floats
 from lexrel.classifiers.methods import METHODS, classifier_named
 from lexrel.classifiers.protocol import Arrays, Pairs, choose
 from lexrel.classifiers.storage import SourceRecord, Stored, read_model, write_model
-from lexrel.errors import LexrelError, listed
+from lexrel.errors import LexrelError, check_choice, listed
 from lexrel.native import blocks
 from lexrel.pairs.reading import read_pairs
 from lexrel.progress import note
+from lexrel.report.scene import Origin, word_ends
 from lexrel.vectors.fingerprint import fingerprint
 from lexrel.vectors.vectors import Vectors, load, load_several
 
@@ -34,8 +35,14 @@ class Model:
     """Which pairs those were."""
 
     def __init__(
-        self, method: str, labels: list[str], arrays: Arrays, sources: list[Vectors]
+        self,
+        method: str,
+        labels: list[str],
+        arrays: Arrays,
+        sources: list[Vectors],
+        device: str = "auto",
     ) -> None:
+        self._device = device
         self.method, self.labels, self.vectors, self._arrays = method, labels, sources, arrays
 
     def __repr__(self) -> str:
@@ -52,7 +59,7 @@ class Model:
         known, composed = known_pairs(asked, self.vectors, "get no answer")
         shares = np.zeros((len(asked), len(self.labels)), np.float32)
         if known.any():
-            shares[known] = self._predict(asked if known.all() else asked[known])
+            shares[known] = self.probabilities(asked if known.all() else asked[known])
         chosen = choose(shares, self._arrays)
         answers = {
             "relation": pa.array([*self.labels, ""]).take(
@@ -64,7 +71,8 @@ class Model:
         for index, label in enumerate(self.labels if probabilities else ()):
             columns[f"p({label})"] = pa.array(shares[:, index].astype(float), mask=~known)
         inputs = table.inputs + tuple(name for source in self.vectors for name in source.inputs)
-        return Result(columns, inputs).marking(composed)
+        origin = Origin("classify", word_ends(self.vectors) if self.vectors else None)
+        return Result(columns, inputs, origin=origin).marking(composed)
 
     def save(self, path: files.PathLike) -> None:
         """Write the model as a folder, whole or not at all. The vectors are named, not copied."""
@@ -72,24 +80,28 @@ class Model:
         write_model(path, Stored(self.method, self.labels, records, self._arrays))
 
     @cached_property
-    def _predict(self) -> Any:
-        return classifier_named(self.method).predictor(self._arrays, self.vectors)
+    def probabilities(self) -> Callable[[Pairs], Floats]:
+        return classifier_named(self.method, self._device).predictor(self._arrays, self.vectors)
 
 
-def load_model(path: files.PathLike, vectors: Any = None) -> Model:
+def load_model(path: files.PathLike, vectors: Any = None, *, device: str = "auto") -> Model:
     """Open a saved model. `vectors` says where those of its vectors are that have moved."""
     stored = read_model(path)
     check_choice("method", stored.method, METHODS)
+    if vectors is not None and not stored.sources:
+        raise LexrelError(f"{path} reads no vectors. Leave them out.")
     given = {fingerprint(s.table): s for s in ([] if vectors is None else load_several(vectors))}
     needed = {record.fingerprint for record in stored.sources}
     if wrong := listed(source.name for key, source in given.items() if key not in needed):
         raise LexrelError(f"{path} was not trained on {wrong}. {_wanted(stored)}")
     sources = [given.get(r.fingerprint) or _find(r, stored, path) for r in stored.sources]
-    return Model(stored.method, stored.labels, stored.arrays, sources)
+    return Model(stored.method, stored.labels, stored.arrays, sources, device)
 
 
 def known_pairs(pairs: Pairs, sources: list[Vectors], fate: str) -> tuple[Bools, list[str]]:
     """The pairs whose two words some embedding has, and the words that are only composed."""
+    if not sources:
+        return np.ones(len(pairs), bool), []
     known, whole = np.zeros((2, len(pairs.words)), bool)
     for source in sources:
         whole |= source.table.find(pairs.words) >= 0

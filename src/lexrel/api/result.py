@@ -1,18 +1,23 @@
 """What every verb returns."""
 
+import html
 from abc import ABC, abstractmethod
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
 import pyarrow as pa
 
 from lexrel import files
-from lexrel.errors import LexrelError, printable
+from lexrel.api.arguments import matching_label
+from lexrel.errors import needing, printable
 from lexrel.pairs.table import PairTable
-from lexrel.pairs.writing import save_table
+from lexrel.pairs.writing import TABLES, save_table
+from lexrel.report.saving import check_format, figure_of, save_report
+from lexrel.report.scene import Origin, Scene
 
 if TYPE_CHECKING:
     import pandas as pd
+    from matplotlib.figure import Figure
 
 _ROWS_SHOWN = 20
 Metrics = dict[str, Any]
@@ -28,16 +33,42 @@ class Output(ABC):
     @abstractmethod
     def to_arrow(self) -> pa.Table: ...
 
-    def save(self, path: files.PathLike) -> None:
-        """Write .tsv, .csv, .json or .parquet, whole or not at all, and never over an input."""
+    @abstractmethod
+    def _scene(self) -> Scene: ...
+
+    def save(
+        self, path: files.PathLike, *, plot: str | None = None, language: str | None = None
+    ) -> None:
+        """Write the format that `path` ends in, whole or not at all, and never over an input.
+
+        Tables are .tsv, .csv, .json and .parquet, the explorer is .html, and a `plot` is .png, .svg
+        or .pdf. Exports are .txt for synonyms, .graphml, and .ttl for SKOS in a `language`.
+        """
         files.check_output(path, self.inputs)
-        save_table(self.to_arrow(), path)
+        if check_format(path, plot=plot) in TABLES:
+            save_table(self.to_arrow(), path)
+        else:
+            save_report(self._scene(), path, plot, language)
+
+    def plot(self, kind: str | None = None, *, relations: str | Iterable[str] = ()) -> "Figure":
+        """Draw the "map", the "arrows" of some `relations`, the "silhouette" or the "confusion"."""
+        scene, asked = self._scene(), [relations] if isinstance(relations, str) else relations
+        numbers = [scene.names.index(matching_label(name, scene.names)) for name in asked]
+        return figure_of(scene, kind, numbers)
+
+    def _repr_html_(self) -> str:
+        table = self.to_arrow()
+        rows = table.slice(0, _ROWS_SHOWN).to_pylist()
+        lines = [_html_row("th", table.column_names), *(_html_row("td", r.values()) for r in rows)]
+        # The classes keep a notebook from reading $a$ as mathematics.
+        return (
+            f'<table class="tex2jax_ignore mathjax_ignore">{"".join(lines)}</table>'
+            f"<p>{len(rows):,} of {len(table):,} rows</p>"
+        )
 
     def to_pandas(self) -> "pd.DataFrame":
-        try:
+        with needing("pandas", "to_pandas"):
             return self.to_arrow().to_pandas()
-        except ImportError as error:
-            raise LexrelError("to_pandas needs pandas: pip install pandas") from error
 
 
 class Result(PairTable, Output):
@@ -48,9 +79,13 @@ class Result(PairTable, Output):
         columns: Mapping[str, Any],
         inputs: tuple[str, ...] = (),
         metrics: Sequence[Metrics] = (),
+        origin: Origin | None = None,
     ) -> None:
         super().__init__(columns, inputs)
-        self.metrics = list(metrics)
+        self.metrics, self.origin = list(metrics), origin or Origin()
+
+    def _scene(self) -> Scene:
+        return Scene(self, self.origin, self.metrics)
 
     def __repr__(self) -> str:
         return f"{table_text(self.to_arrow().slice(0, _ROWS_SHOWN))}\n[{len(self):,} pairs]"
@@ -61,6 +96,10 @@ def table_text(table: pa.Table) -> str:
     cells = [[cell_text(value) for value in row] for row in rows]
     widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
     return "\n".join("  ".join(map(str.ljust, row, widths)).rstrip() for row in cells)
+
+
+def _html_row(tag: str, values: Iterable[object]) -> str:
+    return f"<tr>{''.join(f'<{tag}>{html.escape(cell_text(v))}</{tag}>' for v in values)}</tr>"
 
 
 def cell_text(value: object) -> str:

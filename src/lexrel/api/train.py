@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from lexrel.api.arguments import check_choice, check_count, check_seed, matching_label
+from lexrel.api.arguments import check_seed, matching_label
 from lexrel.api.evaluate import Evaluation, label_rows
 from lexrel.api.labelling import check_labels, reverse_labels, training_labels
 from lexrel.api.model import Model, known_pairs
@@ -15,10 +15,10 @@ from lexrel.arrays import Ints
 from lexrel.classifiers.methods import METHODS, classifier_named
 from lexrel.classifiers.protocol import Pairs, Task
 from lexrel.classifiers.validation import answers, balanced_limit, cross_validate, limited
-from lexrel.errors import LexrelError
+from lexrel.errors import LexrelError, check_choice, check_count
 from lexrel.evaluation import folds as splits
 from lexrel.pairs.reading import read_pairs
-from lexrel.pairs.table import Pair
+from lexrel.pairs.table import Pair, PairTable
 from lexrel.progress import note
 from lexrel.vectors.vectors import Vectors, Words, load_several
 
@@ -28,6 +28,9 @@ def train(
     vectors: Any = None,
     *,
     method: str = "static",
+    base: Any = None,
+    epochs: int | None = None,
+    device: str = "auto",
     dev: Any = None,
     unrelated: str | None = None,
     symmetric: str | Iterable[str] = (),
@@ -40,6 +43,8 @@ def train(
 ) -> Model:
     """Learn the labels of pairs from one embedding or a list of them.
 
+    The method "transformer" takes no vectors. It tunes `base`, a hub model or a folder.
+
     `model.evaluation` scores it by cross-validation if `folds` is given, else on `dev`, else on
     pairs that training held out. `limit` caps the unrelated pairs of each head; "auto" chooses it.
     """
@@ -49,13 +54,17 @@ def train(
         check_count("limit", limit)
     if plain_folds and folds is None:
         raise LexrelError("Plain folds need a number of folds.")
-    classifier, table = classifier_named(method), read_pairs(pairs)
+    check_count("epochs", 1 if epochs is None else epochs)
+    if method == "transformer" and not (vectors is None and words is None):
+        raise LexrelError("The method transformer reads no vectors. Name its encoder with --base.")
+    classifier = classifier_named(method, device, None if base is None else str(base), epochs)
+    table = read_pairs(pairs)
     if not any(table.labels):
         raise LexrelError("The pairs have no labels. Put them in a third column, relation.")
     given, unrelated = training_labels(table, unrelated)
     if limit is not None and unrelated is None:
         raise LexrelError("A limit needs a label for unrelated pairs. Name it with --unrelated.")
-    sources = load_several(vectors, words)
+    sources = [] if method == "transformer" else load_several(vectors, words)
     usable, given = _usable(Pairs(*table.numbered()), given, sources)
     check_labels([(usable.words[a], usable.words[b]) for a, b in usable.numbers.tolist()], given)
     labels = sorted(set(given))
@@ -74,14 +83,14 @@ def train(
     if limit == "auto":
         note(f"The limit on unrelated pairs for each head is {cap or 'none'}.")
     trained = classifier.train(limited(task, cap), sources)
-    model = Model(method, labels, trained.arrays, sources)
+    model = Model(method, labels, trained.arrays, sources, device)
 
     if assigned is not None:
-        gold, found = task.labels, cross_validate(classifier, task, sources, assigned, cap)
+        judged, found = task, cross_validate(classifier, task, sources, assigned, cap)
         model.evaluated_on = f"{folds} {'plain folds' if plain_folds else 'folds grouped by head'}"
     elif task.dev:
-        gold, found = task.dev.labels, answers(classifier, trained, task.dev.pairs, sources)
-        model.evaluated_on = f"the {len(gold):,} development pairs"
+        judged, found = task.dev, answers(classifier, trained, task.dev.pairs, sources)
+        model.evaluated_on = f"the {len(judged):,} development pairs"
     else:
         if trained.held_out and cap is None:
             rows, found = trained.held_out
@@ -89,10 +98,16 @@ def train(
             held = splits.fair_folds(task.pairs.numbers[:, 0], task.labels, 5, seed) == 0
             rows = np.flatnonzero(held)
             found = cross_validate(classifier, task, sources, held - 1, cap)[rows]
-        gold, model.evaluated_on = task.labels[rows], f"{len(rows):,} held-out pairs"
-    true, predicted = ([labels[number] for number in side.tolist()] for side in (gold, found))
+        judged, model.evaluated_on = task[rows], f"{len(rows):,} held-out pairs"
+    true, predicted = (
+        [labels[number] for number in side.tolist()] for side in (judged.labels, found)
+    )
     ignored = {label for label in labels if label == unrelated}
-    model.evaluation = Evaluation(label_rows(true, predicted, ignored))
+    heads, tails = np.array(judged.pairs.words, object)[judged.pairs.numbers.T]
+    columns = {"head": heads, "tail": tails, "relation": predicted, "gold": true}
+    model.evaluation = Evaluation(
+        label_rows(true, predicted, ignored), PairTable(columns, table.inputs)
+    )
     return model
 
 

@@ -4,10 +4,11 @@ from lexrel.classifiers import analogy, static
 from lexrel.classifiers.cosine import j48, kstar, simple_logistic, standard
 from lexrel.classifiers.cosine.features import OnCosines
 from lexrel.classifiers.protocol import Classifier
-from lexrel.errors import LexrelError
+from lexrel.errors import LexrelError, needing
 
 _WITHOUT_TORCH: dict[str, Classifier] = {
     "static": static,
+    "spelled": static.Spelled(),
     "analogy": analogy,
     "logistic": OnCosines(standard.fit_logistic, standard.predict_linear),
     "simple-logistic": OnCosines(simple_logistic.fit, standard.predict_linear),
@@ -16,14 +17,20 @@ _WITHOUT_TORCH: dict[str, Classifier] = {
     "nearest": OnCosines(standard.remember, standard.predict_nearest),
     "kstar": OnCosines(standard.remember, kstar.predict),
 }
-METHODS = (*_WITHOUT_TORCH, "cnn", "cnn-single")
+METHODS = (*_WITHOUT_TORCH, "cnn", "cnn-single", "transformer")
 
 
-def classifier_named(method: str) -> Classifier:
+def classifier_named(
+    method: str, device: str = "auto", base: str | None = None, epochs: int | None = None
+) -> Classifier:
+    if method != "transformer" and not (base is None and epochs is None):
+        raise LexrelError("A base and epochs are for the method transformer. Give that --method.")
     if method in _WITHOUT_TORCH:
         return _WITHOUT_TORCH[method]
-    try:
+    with needing("torch", f"The method {method}"):
+        if method == "transformer":
+            from lexrel.classifiers.transformer import Transformer
+
+            return Transformer(base, device, epochs)
         from lexrel.classifiers.cnn import Cnn
-    except ModuleNotFoundError as error:
-        raise LexrelError(f"The method {method} needs PyTorch: pip install torch") from error
     return Cnn(multi_task=method == "cnn")

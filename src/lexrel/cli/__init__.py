@@ -7,9 +7,12 @@ import click
 
 from lexrel.cli.classify import classify
 from lexrel.cli.cluster import cluster
+from lexrel.cli.compare import compare
 from lexrel.cli.discover import discover
 from lexrel.cli.evaluate import evaluate
 from lexrel.cli.expand import expand
+from lexrel.cli.export import export
+from lexrel.cli.thesaurus import thesaurus
 from lexrel.cli.train import train
 from lexrel.cli.vectors import vectors
 from lexrel.errors import LexrelError, printable
@@ -42,7 +45,18 @@ class _Commands(click.Group):
 
 @click.group(
     cls=_Commands,
-    commands=[discover, expand, cluster, train, classify, evaluate, vectors],
+    commands=[
+        discover,
+        expand,
+        compare,
+        cluster,
+        train,
+        classify,
+        evaluate,
+        thesaurus,
+        export,
+        vectors,
+    ],
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )
 @click.version_option(package_name="lexrel")

@@ -33,8 +33,25 @@ def _counts(
     show_default=True,
 )
 @click.option(
-    "--encoder", type=click.Choice(["offset"]), multiple=True, default=["offset"], show_default=True
+    "--encoder",
+    type=click.Choice(["offset", "word2vec", "fasttext", "bert-d", "bert-c", "relpair"]),
+    multiple=True,
+    default=["offset"],
+    show_default=True,
+    help="How a pair becomes a vector. All but offset read --corpus.",
 )
+@click.option(
+    "--base", metavar="MODEL", help="For bert-d and bert-c.  [default: bert-base-uncased]"
+)
+@click.option(
+    "--sentences",
+    default="16",
+    show_default=True,
+    metavar="N|all",
+    callback=options.number_or_text,
+    help="The most sentences that --base reads for one pair.",
+)
+@options.device
 @click.option("--all-pairs", is_flag=True, help="Cluster every ordered pair of the input's words.")
 @click.option("--allowed", metavar="PAIRS", help="With --all-pairs: only these, either way round.")
 @click.option("--mini-batch", is_flag=True, help="With --all-pairs: batches of 10,000 pairs.")
@@ -45,6 +62,7 @@ def _counts(
     help="Pairs for each cluster.  [default: all; 20 with --all-pairs]",
 )
 @options.several_vectors
+@options.corpus
 @options.words
 @options.output
 @options.seed

@@ -1,6 +1,7 @@
 """`lexrel discover`"""
 
 from functools import partial
+from typing import Any
 
 import click
 
@@ -10,16 +11,16 @@ from lexrel.cli.output import check, deliver, show_relations
 
 @click.command()
 @options.vectors
+@options.corpus
+@options.evidence
 @options.words
 @click.option("--top", type=int, metavar="N", help="Give only the best N pairs of each relation.")
 @options.output
 @options.seed
-def discover(
-    vectors: str | None, words: int | str | None, top: int | None, output: str | None, seed: int
-) -> None:
+def discover(vectors: str | None, top: int | None, output: str | None, **settings: Any) -> None:
     """Find the relations that the vectors hold, with no examples."""
     from lexrel.api.discover import discover
 
     check(output, vectors)
-    result = discover(vectors, words=words, top=top, seed=seed)
+    result = discover(vectors, top=top, **settings)
     deliver(result, output, partial(show_relations, pairs_each=top))

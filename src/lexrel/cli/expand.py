@@ -1,8 +1,7 @@
 """`lexrel expand`"""
 
-import os
 from functools import partial
-from pathlib import Path
+from typing import Any
 
 import click
 
@@ -30,6 +29,8 @@ from lexrel.cli.output import check, deliver, show_relations, show_rows
 @click.option("--heads", multiple=True, metavar="A,B|FILE", help="Rank tails for these words.")
 @click.option("--score", multiple=True, metavar="A:B|FILE", help="Rate these pairs.")
 @options.vectors
+@options.corpus
+@options.evidence
 @options.words
 @options.output
 @options.seed
@@ -42,9 +43,9 @@ def expand(
     heads: tuple[str, ...],
     score: tuple[str, ...],
     vectors: str | None,
-    words: int | str | None,
     output: str | None,
     seed: int,
+    **settings: Any,
 ) -> None:
     r"""Find the other pairs that are related like the examples.
 
@@ -60,17 +61,11 @@ def expand(
         top=top,
         method=method,
         counter_examples=read_arguments(counter),
-        heads=[word for argument in heads for word in _words(argument)] if heads else None,
+        heads=[word for argument in heads for word in options.words_of(argument)]
+        if heads
+        else None,
         score=read_arguments(score) if score else None,
-        words=words,
+        **settings,
     )
     many = not (heads or score) and len(set(result["relation"])) > 1
     deliver(result, output, partial(show_relations, pairs_each=top) if many else show_rows)
-
-
-def _words(argument: str) -> list[str]:
-    from lexrel.vectors.vectors import read_words
-
-    if argument == "-" or os.path.isfile(argument) or Path(argument).suffix == ".txt":  # noqa: PTH113
-        return read_words(argument)
-    return [word for part in argument.split(",") if (word := part.strip())]

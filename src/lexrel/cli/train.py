@@ -7,23 +7,23 @@ import click
 from lexrel.cli import options
 from lexrel.cli.output import deliver
 
-_METHODS = "static analogy logistic simple-logistic j48 naive-bayes nearest kstar cnn cnn-single"
-
-
-def _couples(context: click.Context, parameter: click.Parameter, given: tuple[str, ...]) -> Any:
-    if any(text.count("=") != 1 for text in given):
-        raise click.BadParameter("give two labels, as in hypernym=hyponym.")
-    return [tuple(text.split("=")) for text in given]
+_METHODS = """static spelled transformer analogy logistic simple-logistic j48 naive-bayes nearest
+kstar cnn cnn-single"""
 
 
 @click.command()
 @click.argument("pairs", nargs=-1, required=True)
 @click.option("-o", "--output", metavar="MODEL", help="The folder to save the model in.")
 @click.option("--method", type=click.Choice(_METHODS.split()), default="static", show_default=True)
+@click.option("--base", metavar="MODEL", help="The encoder to tune.  [default: roberta-base]")
+@click.option("--epochs", type=int, help="For a transformer.  [default: by the number of pairs]")
+@options.device
 @click.option("--dev", metavar="PAIRS", help="Labelled pairs to tune and calibrate on.")
 @click.option("--unrelated", metavar="LABEL", help="The label for no relation, if it is unusual.")
 @click.option("--symmetric", multiple=True, metavar="LABEL", help="A label that holds both ways.")
-@click.option("--inverse", multiple=True, metavar="A=B", callback=_couples, help="A reversed is B.")
+@click.option(
+    "--inverse", multiple=True, metavar="A=B", callback=options.couples, help="A reversed is B."
+)
 @click.option(
     "--limit",
     metavar="N|auto",

@@ -1,5 +1,7 @@
 """`lexrel vectors`"""
 
+from typing import Any
+
 import click
 
 from lexrel import files
@@ -9,7 +11,7 @@ from lexrel.errors import printable
 
 @click.group()
 def vectors() -> None:
-    """Inspect, convert and list word vectors, and manage their cache."""
+    """Inspect, convert, train and list word vectors, and manage their cache."""
 
 
 @vectors.command()
@@ -42,6 +44,38 @@ def convert(source: str, output: str, words: int | str | None) -> None:
     click.echo(f"Wrote {output}.", err=True)
 
 
+@vectors.command()
+@click.argument("text", nargs=-1, required=True)
+@click.option("-o", "--output", required=True, metavar="FILE", help=".txt, .vec, .bin or .lexrel")
+@click.option(
+    "--method",
+    type=click.Choice(["word2vec", "fasttext", "relpair"]),
+    default="word2vec",
+    show_default=True,
+    help="relpair gives vectors of pairs.",
+)
+@click.option("--dimensions", type=int, help="[default: 300, or 100 for a small corpus]")
+@click.option("--epochs", type=int, help="[default: 5, and up to 30 for a small corpus]")
+@click.option("--window", default=5, show_default=True)
+@click.option("--min-count", default=5, show_default=True, help="Leave out rarer words.")
+@click.option("--phrases", is_flag=True, help="Join words that belong together: North_Korea.")
+@options.reading
+@options.seed
+def train(text: tuple[str, ...], output: str, reading: dict[str, Any], **settings: Any) -> None:
+    """Train skip-gram vectors on text files, folders or globs.
+
+    Only --workers 1 repeats exactly.
+    """
+    from lexrel.api.train_vectors import train_vectors
+    from lexrel.corpus.corpus import Corpus
+    from lexrel.vectors.converting import check_extension
+
+    check_extension(output)
+    files.check_output(output, text)
+    train_vectors(Corpus(text, **reading), **settings).save(output)
+    click.echo(f"Wrote {output}.", err=True)
+
+
 @vectors.command("list")
 def list_names() -> None:
     """List the short names that --vectors takes."""
@@ -56,7 +90,7 @@ def list_names() -> None:
 @vectors.command("cache")
 @click.option("--clear", is_flag=True, help="Remove every entry. Each is built again when needed.")
 def show_cache(clear: bool) -> None:
-    """List the parsed vectors and graphs that are kept on disk."""
+    """List the vectors, graphs, corpora and models that are kept on disk."""
     from lexrel import cache
 
     with files.explained(cache.root()):

@@ -1,5 +1,7 @@
 """k-means on the extended sets of Jadhav et al.: every ordered pair of a vocabulary."""
 
+from typing import Protocol
+
 import numpy as np
 
 from lexrel.arrays import Floats, Ints, row_dots
@@ -15,6 +17,12 @@ _PAIRS_A_CENTRE = 10_000
 _SETTLED = 1e-4
 """Stop once a step lowers the mean squared distance, which is at most 1, by less than this."""
 _BATCHES_WITHOUT_GAIN = 10
+
+
+class Sampled(Protocol):
+    def sample(self, count: int, random: np.random.Generator) -> tuple[Ints, Ints]: ...
+
+    def offsets(self, heads: Ints, tails: Ints) -> Floats: ...
 
 
 def exact_centres(pairs: AllOffsets, k: int, seed: int) -> Floats:
@@ -39,7 +47,7 @@ def exact_centres(pairs: AllOffsets, k: int, seed: int) -> Floats:
     return centres
 
 
-def mini_batch_centres(pairs: AllOffsets, k: int, seed: int) -> Floats:
+def mini_batch_centres(pairs: Sampled, k: int, seed: int) -> Floats:
     """The paper's mini-batch k-means. Only one batch of offsets exists at a time."""
     from sklearn.cluster import MiniBatchKMeans
 
@@ -66,7 +74,7 @@ def nearest_centres(points: Floats, centres: Floats) -> Ints:
     return labels
 
 
-def _first_sample(pairs: AllOffsets, k: int, random: np.random.Generator) -> Floats:
+def _first_sample(pairs: Sampled, k: int, random: np.random.Generator) -> Floats:
     heads, tails = pairs.sample(max(BATCH // 2, 3 * k), random)
     if len(heads) < k:
         raise LexrelError(

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from lexrel.arrays import Floats, Ints, row_dots, unit
-from lexrel.encoders.encoder import Encoded
+from lexrel.encoders.encoder import Encoded, number_words
 from lexrel.native import blocks
 from lexrel.offsets.whitening import fit_whitening
 from lexrel.vectors.vectors import Vectors
@@ -29,13 +29,6 @@ class OffsetEncoder:
         refined = _rows(fit_whitening(self.vectors.matrix)(found.matrix), numbers)
         refined[:, -1] = _CLOSENESS_WEIGHT * (refined[:, -1] - refined[known, -1].mean())
         return Encoded(points, known, refined)
-
-
-def number_words(pairs: Sequence[tuple[str, str]]) -> tuple[list[str], Ints]:
-    """The distinct words, and the pairs as n × 2 numbers of those."""
-    numbers: dict[str, int] = {}
-    flat = [numbers.setdefault(word, len(numbers)) for pair in pairs for word in pair]
-    return list(numbers), np.array(flat, np.int64).reshape(-1, 2)
 
 
 def _rows(words: Floats, pairs: Ints) -> Floats:

@@ -15,7 +15,7 @@ from lexrel.pairs.columns import named_columns
 from lexrel.pairs.delimited import split_pair, text_rows
 from lexrel.pairs.folders import read_folder
 from lexrel.pairs.rows import checked, from_rows
-from lexrel.pairs.table import COLUMNS, PairTable
+from lexrel.pairs.table import COLUMNS, PairTable, joined
 from lexrel.pairs.workbooks import sheet_rows
 from lexrel.pairs.writing import FORMAT_KEY, FORMAT_VERSION
 
@@ -45,10 +45,7 @@ def read_pairs(source: Any) -> PairTable:
 
 def read_arguments(arguments: Sequence[str], paths: Sequence[str] = ()) -> PairTable:
     """One table from a command's arguments, each a pair or a file, and from further files."""
-    tables = [*map(read_pairs, arguments), *map(_from_file, paths)] or [read_pairs(())]
-    joined = pa.concat_tables([table.to_arrow() for table in tables], promote_options="permissive")
-    inputs = tuple(name for table in tables for name in table.inputs)
-    return PairTable(dict(zip(joined.column_names, joined.columns, strict=True)), inputs)
+    return joined([*map(read_pairs, arguments), *map(_from_file, paths)] or [read_pairs(())])
 
 
 def _is_path(name: str) -> bool:

@@ -74,26 +74,46 @@ class PairTable:
     @property
     def rejected(self) -> list[bool]:
         """Which rows a person has turned down, in the column `review`."""
+        return self._reviewed("rejected")
+
+    @property
+    def accepted(self) -> list[bool]:
+        return self._reviewed("accepted")
+
+    def _reviewed(self, verdict: str) -> list[bool]:
         reviews = self["review"] if "review" in self.columns else [""] * len(self)
-        return [str(review).lower() == "rejected" for review in reviews]
+        return [str(review).lower() == verdict for review in reviews]
 
     def marking(self, composed: Sequence[str]) -> Self:
         """Add the column `composed` if a row holds one of these words."""
         words = pa.array(composed, pa.string())
         marks = pc.or_(*(pc.is_in(self._table[side], words) for side in ("head", "tail")))
         if pc.any(marks).as_py():
-            self._table = self._table.append_column("composed", marks)
+            self.add({"composed": marks})
         return self
+
+    def add(self, columns: Mapping[str, Any]) -> None:
+        """Add columns, in place of any that have their names."""
+        self._table = pa.table({**self.by_name(), **columns})
+
+    def by_name(self) -> dict[str, Any]:
+        return dict(zip(self.columns, self._table.columns, strict=True))
 
     def to_arrow(self) -> pa.Table:
         return self._table
 
     def answered(self, answers: Mapping[str, Any]) -> dict[str, Any]:
         """These rows with new answers. A label that came in is kept as `gold`."""
-        columns = dict(zip(self.columns, self._table.columns, strict=True))
+        columns = self.by_name()
         labels = columns.pop("relation")
         stale = ("p(", "relation by ")
         columns = {k: v for k, v in columns.items() if k != "composed" and not k.startswith(stale)}
         if "gold" not in columns and any(labels.unique().to_pylist()):
             columns["gold"] = labels
         return {**columns, **answers}
+
+
+def joined(tables: Sequence[PairTable]) -> PairTable:
+    whole = pa.concat_tables([table.to_arrow() for table in tables], promote_options="permissive")
+    inputs = tuple(name for table in tables for name in table.inputs)
+    return PairTable(dict(zip(whole.column_names, whole.columns, strict=True)), inputs)

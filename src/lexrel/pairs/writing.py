@@ -12,11 +12,10 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from lexrel import files
-from lexrel.errors import LexrelError
 from lexrel.pairs.delimited import FORMULA
 
 FORMAT_KEY, FORMAT_VERSION = b"lexrel.format", b"1"
-_DECIMALS = 6
+DECIMALS = 6
 _BATCH = 10_000
 
 
@@ -28,21 +27,15 @@ def write_tsv(table: pa.Table, file: TextIO) -> None:
         file.write(text.getvalue())
 
 
-def check_format(path: files.PathLike) -> None:
-    if Path(path).suffix.lower() not in _WRITERS:
-        raise LexrelError(f"{path}: the extension chooses the format. Use {', '.join(_WRITERS)}.")
-
-
 def save_table(table: pa.Table, path: files.PathLike) -> None:
-    check_format(path)
     with files.replacing(path) as scratch:
-        _WRITERS[Path(path).suffix.lower()](table, scratch)
+        TABLES[Path(path).suffix.lower()](table, scratch)
 
 
 def _rows(table: pa.Table) -> Iterator[tuple[Any, ...]]:
     yield tuple(table.column_names)
     for batch in table.to_batches(_BATCH):
-        columns = (pc.round(c, _DECIMALS) if pa.types.is_floating(c.type) else c for c in batch)
+        columns = (pc.round(c, DECIMALS) if pa.types.is_floating(c.type) else c for c in batch)
         yield from zip(*(column.to_pylist() for column in columns), strict=True)
 
 
@@ -76,7 +69,7 @@ def _save_parquet(table: pa.Table, path: Path) -> None:
     pq.write_table(table.replace_schema_metadata({FORMAT_KEY: FORMAT_VERSION}), path)
 
 
-_WRITERS: dict[str, Callable[[pa.Table, Path], None]] = {
+TABLES: dict[str, Callable[[pa.Table, Path], None]] = {
     ".tsv": _save_tsv,
     ".csv": _save_csv,
     ".json": _save_json,

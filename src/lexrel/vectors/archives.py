@@ -1,25 +1,16 @@
 """A vector file on disk, which may be compressed or lie in a zip archive."""
 
-import bz2
-import gzip
-import lzma
 import re
 import zipfile
-import zlib
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path, PurePosixPath
-from typing import IO, Any, BinaryIO, cast
+from typing import IO, BinaryIO, cast
 
 from lexrel.errors import LexrelError, listed
+from lexrel.unpacking import DAMAGE, damaged, unpacked
 
-DAMAGE = (EOFError, OSError, lzma.LZMAError, zipfile.BadZipFile, zlib.error)
-_UNPACKERS: dict[bytes, Callable[[IO[bytes]], Any]] = {
-    rb"\x1f\x8b": gzip.open,
-    rb"BZh\d1AY": bz2.open,
-    rb"\xfd7zXZ": lzma.open,
-}
 _NOT_VECTORS = re.compile(r"(?i)(^|/)(\.|__MACOSX|readme|licen[sc]e)|/$|\.(json|md)$")
 _WORD_LIST = re.compile(r"(?i)(meta(data)?|vocab(ulary)?|words|labels|tokens)")
 _MATRIX = re.compile(r"(?i)(tensors?|vec(tor)?s|embeddings?|matrix|emb)")
@@ -45,13 +36,9 @@ class Location:
                 if self.member:
                     archive = stack.enter_context(zipfile.ZipFile(raw))
                     stream = stack.enter_context(archive.open(self.member))
-                opening = stream.read(8)
-                stream.seek(0)
+                stream = stack.enter_context(unpacked(stream))
             except (*DAMAGE, RuntimeError) as error:
                 raise damaged(self.name, error) from error
-            for signature, unpack in _UNPACKERS.items():
-                if re.match(signature, opening):
-                    stream = stack.enter_context(unpack(stream))
             yield cast(BinaryIO, stream), cast(BinaryIO, raw)
 
     def word_lists(self) -> list["Location"]:
@@ -102,10 +89,6 @@ def only_vector_file(folder: Path) -> Path | None:
         if p.suffix in (".npy", ".tsv") and not _may_list_words(p.name, "")
     ]
     return found[0] if len(found) == 1 else None
-
-
-def damaged(name: str, error: Exception) -> LexrelError:
-    return LexrelError(f"{name} is cut off or damaged ({error}). Get it again.")
 
 
 def _members(path: Path, name: str) -> list[str]:

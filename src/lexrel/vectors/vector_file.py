@@ -9,7 +9,8 @@ from typing import Any, BinaryIO
 from lexrel.arrays import Floats
 from lexrel.errors import LexrelError
 from lexrel.progress import bar
-from lexrel.vectors.archives import DAMAGE, Location, damaged
+from lexrel.unpacking import DAMAGE, damaged
+from lexrel.vectors.archives import Location
 from lexrel.vectors.bare_matrices import aligned, read_npy_rows, read_parquet_rows
 from lexrel.vectors.binary_format import read_binary_rows
 from lexrel.vectors.fasttext_model import FastTextReader, is_fasttext
@@ -25,7 +26,7 @@ _OTHER_KINDS = {
     ),
     rb"(?i)\s*<(!doctype|html|\?xml)": "a web page. Download the vectors from their direct link",
     rb"version https://git-lfs": "a Git LFS pointer. Fetch the real file with `git lfs pull`",
-    rb"(?s).{257}ustar|7z\xbc\xaf|Rar!\x1a|\x28\xb5\x2f\xfd|PK\x03\x04|\x89LEXREL": (
+    rb"(?s).{257}ustar|7z\xbc\xaf|Rar!\x1a|PK\x03\x04|\x89LEXREL": (
         "packed in a way that lexrel does not open. Unpack it first"
     ),
     rb"\x89HDF": "an HDF5 file. Save its matrix as .npy, with its words beside it in a text file",

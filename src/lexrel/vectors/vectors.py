@@ -1,5 +1,6 @@
 """Word vectors as the rest of lexrel sees them."""
 
+import os
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -9,6 +10,7 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+import pyarrow.compute as pc
 
 from lexrel import files
 from lexrel.arrays import Bools, Floats, Ints, first_occurrences
@@ -19,6 +21,8 @@ from lexrel.vectors.table import WordTable
 from lexrel.vectors.vocabulary import UNORDERED, order_of, usable_words
 
 DEFAULT_WORDS = 30_000
+JOINER = "__"
+"""Joins two words in the key of a pair's vector."""
 _ALWAYS_WHOLE = 50_000
 _WHOLE_IF_UNORDERED = 250_000
 Words = int | files.PathLike | Iterable[str] | None
@@ -71,6 +75,10 @@ class Vectors:
     def matrix(self) -> Floats:
         """A copy of the searched words' vectors."""
         return self.table.matrix[self.table.rows[self.positions]]
+
+    @property
+    def holds_pairs(self) -> bool:
+        return bool(pc.mean(pc.match_substring(self.table.sample(500), JOINER)).as_py() > 0.5)
 
     def info(self) -> dict[str, object]:
         """The source's format, size and order, and anything odd about it."""
@@ -143,13 +151,14 @@ def load(source: Any = None, words: Words = None) -> Vectors:
     words (about 30,000 if None), "all", a list of words, or a file with one word on each line.
     """
     if isinstance(source, Vectors):
-        if words is None:
-            return source
-        name, table = source.name, source.table
-    else:
-        name, table = open_source(source)
-        if table.left_out:
-            note(f"{name}: left out {table.left_out:,} words whose vector is zero or not finite.")
+        return source if words is None else searched(source.name, source.table, words)
+    name, table = open_source(source)
+    if table.left_out:
+        note(f"{name}: left out {table.left_out:,} words whose vector is zero or not finite.")
+    return searched(name, table, words)
+
+
+def searched(name: str, table: WordTable, words: Words) -> Vectors:
     positions = _default_words(name, table) if words is None else _choose(name, table, words)
     if len(positions) < 2:
         raise LexrelError(f"{name}: fewer than two words are usable, so there is no pair.")
@@ -168,6 +177,13 @@ def read_words(path: files.PathLike) -> list[str]:
     """The words of a file that has one on each line."""
     lines = files.decode(files.read_bytes(path), path).replace("\r", "\n").split("\n")
     return [word for line in lines if (word := line.strip(" \t"))]
+
+
+def words_in(given: Iterable[str] | os.PathLike[str] | None) -> tuple[list[str], tuple[str, ...]]:
+    """One word, several, or those of a file, and then also that file's name."""
+    if isinstance(given, os.PathLike):
+        return read_words(given), (os.fspath(given),)
+    return [given] if isinstance(given, str) else [*map(str, () if given is None else given)], ()
 
 
 def _default_words(name: str, table: WordTable) -> Ints:

@@ -1,38 +1,45 @@
 """The default classifier: a few small networks over one or several embeddings, calibrated."""
 
 from collections.abc import Callable, Iterator
+from functools import partial
 from itertools import islice
 
 import numpy as np
 
 from lexrel.arrays import Floats, Ints
-from lexrel.classifiers.calibration import fit_label_weights, fit_temperature
-from lexrel.classifiers.protocol import Arrays, Pairs, Task, Trained, choose, softmax
-from lexrel.classifiers.static.inputs import Inputs, fit_scaling
+from lexrel.classifiers.calibration import calibrated, fit_label_weights, fit_temperature
+from lexrel.classifiers.protocol import Arrays, Pairs, Task, Trained, choose
+from lexrel.classifiers.static.inputs import Described, Inputs, fit_scaling
 from lexrel.classifiers.static.network import Network, side_by_side
+from lexrel.classifiers.static.spelling import Spelling
 from lexrel.classifiers.static.words import Describer, studied
 from lexrel.evaluation.folds import fair_folds
 from lexrel.native import blocks, in_parallel
 from lexrel.progress import bar
 from lexrel.vectors.vectors import Vectors
 
+Describe = Callable[[list[str]], Described]
 _NETWORKS = 4
 _EPOCHS = 20
 _STEPS = (600, 8000)
 _HELD_OUT = 3000
 """Folds are held out until there are this many pairs to calibrate on."""
+_AXES, _SPELLED_AXES = 0.4, 0.12
+"""The most weight for single axes. With less, a model relies less on which words it has seen."""
 _SOURCE_DROPOUT = 0.05
 _VALUES_AT_ONCE = 32_000_000
 """Words times their inputs: about 100,000 words of one embedding."""
 
 
-def train(task: Task, sources: list[Vectors]) -> Trained:
+def train(task: Task, sources: list[Vectors], spelling: bool = False) -> Trained:
     arrays = {
         f"{n}.{key}": value for n, s in enumerate(sources) for key, value in studied(s).items()
     }
+    if spelling:
+        arrays["spelling"] = np.ones(1, np.uint8)
     describers = _describers(arrays, sources)
     words, pairs = [describe(task.pairs.words) for describe in describers], task.pairs.numbers
-    arrays |= fit_scaling(words, pairs)
+    arrays |= fit_scaling(words, pairs, _SPELLED_AXES if spelling else _AXES)
     inputs = Inputs(words, arrays)
 
     folds = fair_folds(pairs[:, 0], task.labels, _NETWORKS, task.seed)
@@ -53,7 +60,7 @@ def train(task: Task, sources: list[Vectors]) -> Trained:
         gold = task.labels[np.concatenate(held)]
     arrays |= vars(network)
     arrays["temperature"] = np.array([fit_temperature(scores, gold)], np.float32)
-    shares = softmax(scores / arrays["temperature"])
+    shares = calibrated(scores, arrays)
     arrays["label_weights"] = fit_label_weights(shares, gold, task.unrelated)
     return Trained(arrays, (np.concatenate(held), choose(shares, arrays)) if held else None)
 
@@ -61,16 +68,24 @@ def train(task: Task, sources: list[Vectors]) -> Trained:
 def predictor(arrays: Arrays, sources: list[Vectors]) -> Callable[[Pairs], Floats]:
     network = Network(arrays["first"], arrays["bias"], arrays["second"])
     describers = _describers(arrays, sources)
-    return lambda pairs: softmax(
-        _scores(network, describers, arrays, pairs) / arrays["temperature"]
-    )
+    return lambda pairs: calibrated(_scores(network, describers, arrays, pairs), arrays)
 
 
-def _describers(arrays: Arrays, sources: list[Vectors]) -> list[Describer]:
+class Spelled:
+    """The same, and it also reads the words' letters."""
+
+    train = staticmethod(partial(train, spelling=True))
+    predictor = staticmethod(predictor)
+
+
+def _describers(arrays: Arrays, sources: list[Vectors]) -> list[Describe]:
     def own(prefix: str) -> Arrays:
         return {k.removeprefix(prefix): v for k, v in arrays.items() if k.startswith(prefix)}
 
-    return [Describer(source, own(f"{number}.")) for number, source in enumerate(sources)]
+    describers: list[Describe] = [
+        Describer(s, own(f"{number}.")) for number, s in enumerate(sources)
+    ]
+    return [*describers, Spelling] if "spelling" in arrays else describers
 
 
 def _train_networks(task: Task, inputs: Inputs, subsets: list[Ints]) -> list[Network]:
@@ -108,7 +123,7 @@ def _batches(
             yield features, labels
 
 
-def _scores(network: Network, describers: list[Describer], scaling: Arrays, pairs: Pairs) -> Floats:
+def _scores(network: Network, describers: list[Describe], scaling: Arrays, pairs: Pairs) -> Floats:
     """Words are split into groups, and only the two groups of a tile are described at once."""
     dimensions = len(scaling["own_mean"])
     group_size = max(_VALUES_AT_ONCE // dimensions // 2, 1)

@@ -1,21 +1,32 @@
 """The networks' input: a row for the head, a row for the tail, and a row that they share."""
 
 from dataclasses import dataclass
+from typing import Protocol
 
 import numpy as np
 
 from lexrel.arrays import Bools, Floats, Ints
 from lexrel.classifiers.protocol import Arrays
-from lexrel.classifiers.static.words import Words
 
 _SAMPLE = 4000
+
+
+class Described(Protocol):
+    """Some words as one source sees them. Of each list, the first block holds summary numbers."""
+
+    @property
+    def known(self) -> Bools: ...
+
+    def own(self) -> list[Floats]: ...
+
+    def shared(self, heads: Ints, tails: Ints) -> list[Floats]: ...
 
 
 @dataclass(frozen=True)
 class Inputs:
     """Standardised rows. What a source does not know is 0, the mean."""
 
-    sources: list[Words]
+    sources: list[Described]
     scaling: Arrays
 
     def own(self) -> Floats:
@@ -39,12 +50,12 @@ class Inputs:
         return joined
 
 
-def fit_scaling(sources: list[Words], pairs: Ints) -> Arrays:
+def fit_scaling(sources: list[Described], pairs: Ints, most_share: float) -> Arrays:
     """Summary numbers get unit variance. Single axes get less, and so are learned more slowly.
 
     They are many and easy to overfit, so their share grows with the number of training pairs.
     """
-    own_share = np.clip(len(pairs) / 50_000, 0.06, 0.4)
+    own_share = np.clip(len(pairs) / 50_000, 0.06, most_share)
     sample, scaling = pairs[:: len(pairs) // _SAMPLE + 1], {}
     for row, share in (("own", own_share), ("shared", max(own_share / 2, 0.06))):
         means, scales, origins = [], [], []

@@ -1,0 +1,155 @@
+"""A fine-tuned encoder, which needs no word vectors."""
+
+import hashlib
+import shutil
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+import torch
+
+from lexrel import cache
+from lexrel.arrays import Floats, Ints
+from lexrel.classifiers.calibration import calibrated, fit_calibration
+from lexrel.classifiers.protocol import Arrays, Pairs, Task, Trained, choose
+from lexrel.classifiers.transformer.checkpoints import Checkpoints
+from lexrel.classifiers.transformer.reader import Reader
+from lexrel.classifiers.transformer.tuning import Tuner
+from lexrel.evaluation.folds import fair_folds
+from lexrel.evaluation.labels import numbered_f1
+from lexrel.native import blocks
+from lexrel.neural import int8
+from lexrel.neural.bases import Base, find_base
+from lexrel.neural.devices import check_memory, choose_device, explained_memory
+from lexrel.progress import bar, note, status
+from lexrel.vectors.vectors import Vectors
+
+DEFAULT_BASE = "FacebookAI/roberta-base"
+_RECIPE = 1
+"""Changes when a checkpoint of the earlier recipe must not be resumed."""
+_HELD_SHARE, _HELD_PAIRS = 1 / 16, (150, 1000)
+_SURE = 0.85
+"""A pair that gets this probability in its own order is not also read reversed."""
+_PAIRS_AT_ONCE = 50_000
+_INT8_SAMPLE = 256
+_INT8_CHANGE = 0.02
+"""The most that int8 may move a pair's probabilities, on average."""
+_BYTES_A_WEIGHT = 16
+
+
+@dataclass(frozen=True)
+class Transformer:
+    base: str | None = None
+    device: str = "auto"
+    epochs: int | None = None
+
+    def train(self, task: Task, sources: list[Vectors]) -> Trained:
+        """Without development pairs, some head words are held out to calibrate on."""
+        device, base = choose_device(self.device), find_base(self.base or DEFAULT_BASE)
+        check_memory(_BYTES_A_WEIGHT * base.parameter_count(), device, f"Tuning {base.name}")
+        folds = max(round(len(task) / np.clip(len(task) * _HELD_SHARE, *_HELD_PAIRS)), 5)
+        held = fair_folds(task.pairs.numbers[:, 0], task.labels, folds, task.seed) == 0
+        tuning, checking = (task, task.dev) if task.dev else (task[~held], task[held])
+        with explained_memory(device), torch.random.fork_rng(devices=[]):
+            arrays = self._tuned(base, tuning, device).to_arrays()
+            arrays |= _int8_peaks(arrays, checking.pairs[:_INT8_SAMPLE], device)
+            scores = self._scorer(arrays)(checking.pairs)
+        is_unrelated = np.arange(task.label_count) == task.unrelated
+        arrays |= fit_calibration(scores, checking.labels, is_unrelated.astype(int))
+        shares = calibrated(scores, arrays)
+        # An answer raises an F1 of f if it is right with a probability above f / 2.
+        f1 = max(numbered_f1(checking.labels, shares.argmax(axis=1), task.unrelated), 0.5)
+        arrays["label_weights"] = np.where(is_unrelated, f1 / (2 - f1), 1).astype(np.float32)
+        return Trained(arrays, None if task.dev else (np.flatnonzero(held), choose(shares, arrays)))
+
+    def predictor(self, arrays: Arrays, sources: list[Vectors]) -> Callable[[Pairs], Floats]:
+        score = self._scorer(arrays)
+        return lambda pairs: calibrated(score(pairs), arrays)
+
+    def _scorer(self, arrays: Arrays) -> Callable[[Pairs], Floats]:
+        device = choose_device(self.device)
+        with explained_memory(device):
+            reader = _opened(arrays, device)
+        return lambda pairs: _scores(reader, pairs)
+
+    def _tuned(self, base: Base, task: Task, device: torch.device) -> Reader:
+        reader = Reader.pretrained(base, task.label_count).to(device)
+        tuner = Tuner(reader, task, self.epochs)
+        name = f"{base.name} {_digest(task)} {task.dev and _digest(task.dev)} {tuner.epochs}"
+        with cache.workspace("checkpoints", name, f"{base.stamp} {_RECIPE}") as folder:
+            checkpoints = Checkpoints(folder, tuner)
+            if checkpoints.resume():
+                note(f"Resuming at step {tuner.progress.step[0]:,} of {tuner.steps:,}.")
+            else:
+                tuner.start()
+            status(f"Tuning {base.name} on the {device.type}: {tuner.epochs} epochs.")
+            with bar("Tuning", tuner.steps, "steps", int(tuner.progress.step[0])) as progress:
+                for done in tuner.run():
+                    if task.dev and done % tuner.epoch_steps == 0 and 2 * done >= tuner.steps:
+                        _keep_if_best(checkpoints, reader, task.dev, done // tuner.epoch_steps)
+                    checkpoints.save_if_due()
+                    progress.update()
+            reader.load_state_dict(checkpoints.best, strict=False)
+            shutil.rmtree(folder.parent)
+        return reader
+
+
+def _digest(task: Task) -> str:
+    about = ascii((task.pairs.words, task.label_count, task.unrelated, task.seed)).encode()
+    return hashlib.sha256(about + task.pairs.numbers.tobytes() + task.labels.tobytes()).hexdigest()[
+        :24
+    ]
+
+
+def _keep_if_best(checkpoints: Checkpoints, reader: Reader, dev: Task, epoch: int) -> None:
+    f1 = numbered_f1(dev.labels, _scores(reader, dev.pairs).argmax(axis=1), dev.unrelated)
+    status(f"Epoch {epoch}: F1 {f1:.3f} on the development pairs.")
+    if np.float32(f1) >= float(checkpoints.best.get("f1", 0)):
+        weights = {k: v.to("cpu", copy=True) for k, v in checkpoints.tuned_weights().items()}
+        checkpoints.best = {"f1": torch.tensor(f1, dtype=torch.float32), **weights}
+
+
+def _opened(arrays: Arrays, device: torch.device) -> Reader:
+    reader = Reader.from_arrays(arrays).to(device)
+    peaks = {k.removeprefix("peaks."): torch.tensor(v) for k, v in arrays.items() if "peaks." in k}
+    if peaks and int8.is_available(device):
+        int8.quantise(reader.encoder, peaks)
+        reader.mixed = False
+    return reader
+
+
+def _int8_peaks(arrays: Arrays, pairs: Pairs, device: torch.device) -> Arrays:
+    """What int8 needs, or nothing if it would change this model's answers."""
+    reader = _opened(arrays, device)
+    inputs = reader.inputs(pairs)
+    rows = np.arange(len(pairs))
+    with int8.measured_peaks(reader.encoder) as peaks:
+        exact = reader.log_shares(inputs, rows)
+    found = {f"peaks.{name}": sizes.numpy() for name, sizes in peaks.items()}
+    if not int8.is_available(cpu := torch.device("cpu")):
+        return {}
+    rough = _opened(arrays | found, cpu).log_shares(inputs, rows)
+    change = np.abs(np.exp(exact) - np.exp(rough)).sum(axis=1).mean() / 2
+    status(
+        f"int8 moves probabilities by {change:.3f}, and is {'not ' * bool(change > _INT8_CHANGE)}used."
+    )
+    return found if change <= _INT8_CHANGE else {}
+
+
+def _scores(reader: Reader, pairs: Pairs) -> Floats:
+    """Log probabilities. A pair that repeats is read once."""
+    distinct, which = np.unique(pairs.numbers, axis=0, return_inverse=True)
+    found = []
+    with (
+        bar("Classifying", len(distinct), "pairs") as progress,
+        explained_memory(reader.mean.device),
+    ):
+        for part in blocks(len(distinct), _PAIRS_AT_ONCE):
+            inputs = reader.inputs(Pairs(pairs.words, distinct)[part])
+            rows: Ints = np.arange(inputs.pair_count)
+            scores = reader.log_shares(inputs, rows, lambda count: progress.update(0.7 * count))
+            unsure = rows[scores.max(axis=1) < np.log(_SURE)]
+            scores[unsure] = (scores[unsure] + reader.log_shares(inputs, unsure + len(rows))) / 2
+            progress.update(part.stop - progress.n)
+            found.append(scores)
+    return np.vstack(found)[which.ravel()]

@@ -1,0 +1,1 @@
+"""Reading and scanning text, and training vectors on it."""

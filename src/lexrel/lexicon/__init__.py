@@ -1,0 +1,1 @@
+"""The thesaurus: neighbours, typed by a classifier that learns from WordNet."""

@@ -1,0 +1,1 @@
+"""Pretrained encoders through PyTorch and transformers, which are an extra."""
