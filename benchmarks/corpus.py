@@ -68,15 +68,15 @@ def corpus_discover():
     report("s", seconds, "recovered", len(recovered), "repeats", repeats, *sorted(recovered))
 
 
-def bert_speed(pair_count=12_458, limit=2):
-    """The plain loop runs each pair's sentences as one padded batch. It is timed on a sample."""
+def bert_speed(step=8, limit=16):
+    """On every eighth pair. The plain loop, one padded batch a pair, is timed on a sample."""
     import torch
     from transformers import AutoModel, AutoTokenizer
 
     from lexrel.encoders.bert import BertEncoder
     from lexrel.neural.bases import find_base
 
-    pairs, base = sorted(set(diffvec().pairs))[:pair_count], find_base(BERT)
+    pairs, base = sorted(set(diffvec().pairs))[::step], find_base(BERT)
     with empty_cache():
         text = open_text(data("wikipedia"))
         seconds, both = timed(
@@ -112,7 +112,7 @@ def bert_speed(pair_count=12_458, limit=2):
         return ends
 
     known = np.flatnonzero(both.known)
-    sample = np.random.default_rng(0).choice(known, 100, replace=False)
+    sample = np.random.default_rng(0).choice(known, 50, replace=False)
     looped, ends = timed(lambda: np.array([plain(pairs[index]) for index in sample]))
     share = sum(len(sentences[pairs[n]]) for n in sample) / sum(map(len, sentences.values()))
     report("pairs", len(known), "s", seconds, "plain loop s", looped / share)

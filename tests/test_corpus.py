@@ -101,7 +101,9 @@ def test_sentences_and_the_words_between(tmp_path):
 @settings(max_examples=25)
 @given(
     st.lists(
-        st.lists(st.sampled_from("ab cd ef gh ij".split()), max_size=7), min_size=1, max_size=30
+        st.lists(st.sampled_from(["ab", "cd", "ef", "gh", "ij"]), max_size=7),
+        min_size=1,
+        max_size=30,
     ),
     st.integers(1, 4),
 )

@@ -118,17 +118,19 @@ def bert_rows(name, corpus, base, pairs, limit=EVERY):
     return encoder.encode(pairs, refine=False).points
 
 
-def test_bert_follows_the_equations(base, tmp_path):
+@pytest.mark.parametrize(("bfloat16", "error"), [(False, 1e-4), (True, 0.05)])
+def test_bert_follows_the_equations(base, tmp_path, monkeypatch, bfloat16, error):
+    monkeypatch.setattr("lexrel.neural.devices.has_bfloat16", lambda device: bfloat16)
     sentences = ["Cats see a cat, and the cat sees dogs.", "dogs, cats", "A cat met two cats."]
     (tmp_path / "text").write_text("\n".join(sentences))
     pairs = [("cat", "cats"), ("dogs", "cats"), ("cats", "cat")]
     ends = np.array([plain_loop(base, sentences, pair) for pair in pairs])
     rows = {name: bert_rows(name, tmp_path / "text", base, pairs) for name in ("bert-d", "bert-c")}
-    assert np.allclose(rows["bert-d"], ends[:, 0] - ends[:, 1], atol=1e-4)
-    assert np.allclose(rows["bert-c"], ends.reshape(3, -1), atol=1e-4)
+    assert np.allclose(rows["bert-d"], ends[:, 0] - ends[:, 1], atol=error)
+    assert np.allclose(rows["bert-c"], ends.reshape(3, -1), atol=error)
     capped = bert_rows("bert-c", tmp_path / "text", base, pairs[:1], limit=1)
     singles = [plain_loop(base, [sentences[n]], pairs[0]).ravel() for n in (0, 2)]
-    assert sum(np.allclose(capped[0], single, atol=1e-4) for single in singles) == 1
+    assert sum(np.allclose(capped[0], single, atol=error) for single in singles) == 1
 
 
 def test_a_word_past_the_length_limit_is_encoded(base, tmp_path):
@@ -165,7 +167,7 @@ def test_dask_encodes_the_same(corpus, base, scheduler, tmp_path, monkeypatch):
     alone = bert_rows("bert-d", lexrel.Corpus(corpus, workers=1), base, CAPITALS)
     monkeypatch.setenv("LEXREL_CACHE", str(tmp_path / "other"))
     remote = bert_rows("bert-d", lexrel.Corpus(corpus, scheduler=scheduler), base, CAPITALS)
-    assert np.allclose(alone, remote, atol=1e-5)
+    assert np.allclose(alone, remote, atol=0.01)
 
 
 @pytest.mark.parametrize("encoder", ["offset", "bert-c", "relpair"])

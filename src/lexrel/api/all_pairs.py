@@ -18,7 +18,8 @@ from lexrel.mining.labels import distinct_labels, label
 from lexrel.offsets.kmeans import AllOffsets, Step
 from lexrel.pairs.reading import read_pairs
 from lexrel.pairs.table import Pair, PairTable
-from lexrel.report.scene import Ends, Origin, point_ends, word_ends
+from lexrel.report.ends import point_ends, word_ends
+from lexrel.report.scene import Ends, Origin
 
 if TYPE_CHECKING:
     from lexrel.corpus.corpus import Text

@@ -22,7 +22,8 @@ from lexrel.mining.labels import distinct_labels, label
 from lexrel.pairs.reading import read_pairs
 from lexrel.pairs.table import Pair, PairTable
 from lexrel.progress import note
-from lexrel.report.scene import Ends, Origin, point_ends, word_ends
+from lexrel.report.ends import point_ends, word_ends
+from lexrel.report.scene import Ends, Origin
 from lexrel.vectors.vectors import Words
 
 SAME_WORD = "(same word)"

@@ -13,7 +13,8 @@ from lexrel.corpus.reading import is_text
 from lexrel.mining.comparison import compare_relations
 from lexrel.mining.labels import distinct_labels, label
 from lexrel.progress import note
-from lexrel.report.scene import Origin, word_ends
+from lexrel.report.ends import word_ends
+from lexrel.report.scene import Origin
 from lexrel.vectors.vectors import Vectors, Words
 
 _HELD = np.array(["", "only A", "only B", "both"])

@@ -12,7 +12,8 @@ from lexrel.mining.discovery import LEAST_PAIRS
 from lexrel.mining.labels import distinct_labels, label
 from lexrel.mining.whole_vocabulary import discover_in
 from lexrel.progress import note
-from lexrel.report.scene import Origin, word_ends
+from lexrel.report.ends import word_ends
+from lexrel.report.scene import Origin
 from lexrel.vectors.vectors import Words
 
 
@@ -29,7 +30,7 @@ def discover(
 
     Relations come strongest first, each with all its pairs, best first, or with the best `top`.
     Beyond the usual columns, `strength` and `size` describe the row's relation. With a `corpus`
-    and no vectors, they are trained on it, and `evidence` adds that many of its sentences to a pair.
+    and no vectors, they are trained on it. `evidence` adds that many of its sentences to a pair.
     """
     check_count("top", 1 if top is None else top)
     check_seed(seed)

@@ -20,7 +20,8 @@ from lexrel.native import in_parallel
 from lexrel.pairs.reading import read_pairs
 from lexrel.pairs.table import PairTable
 from lexrel.progress import bar, note
-from lexrel.report.scene import Origin, word_ends
+from lexrel.report.ends import word_ends
+from lexrel.report.scene import Origin
 from lexrel.vectors.vectors import Words, words_in
 
 METHODS = ("auto", "offset", "hypercone")

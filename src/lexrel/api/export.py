@@ -15,8 +15,9 @@ from lexrel.errors import LexrelError
 from lexrel.pairs.links import turned_down
 from lexrel.pairs.reading import read_pairs
 from lexrel.pairs.table import Pair, PairTable
+from lexrel.report.ends import word_ends
 from lexrel.report.saving import FIGURES, PAGE, check_format
-from lexrel.report.scene import Origin, word_ends
+from lexrel.report.scene import Origin
 from lexrel.vectors.vectors import load_several
 
 

@@ -20,7 +20,8 @@ from lexrel.errors import LexrelError, check_choice, listed
 from lexrel.native import blocks
 from lexrel.pairs.reading import read_pairs
 from lexrel.progress import note
-from lexrel.report.scene import Origin, word_ends
+from lexrel.report.ends import word_ends
+from lexrel.report.scene import Origin
 from lexrel.vectors.fingerprint import fingerprint
 from lexrel.vectors.vectors import Vectors, load, load_several
 

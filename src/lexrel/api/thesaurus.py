@@ -21,7 +21,8 @@ from lexrel.pairs.links import REVERSES
 from lexrel.pairs.reading import read_pairs
 from lexrel.pairs.table import Pair
 from lexrel.progress import note
-from lexrel.report.scene import Origin, word_ends
+from lexrel.report.ends import word_ends
+from lexrel.report.scene import Origin
 from lexrel.vectors.vectors import Words, load, words_in
 
 READY_THRESHOLD = 0.25

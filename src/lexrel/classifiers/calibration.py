@@ -19,7 +19,7 @@ def fit_temperature(scores: Floats, labels: Ints) -> float:
 
 
 def fit_calibration(scores: Floats, labels: Ints, groups: Ints) -> Arrays:
-    """For training that saw labels in other proportions: also an offset for each group of labels."""
+    """For training that saw labels in other proportions: also an offset for each group of them."""
     counts = np.bincount(groups[labels], minlength=groups.max() + 1) + 0.5
     fitted: Arrays = {"offsets": np.zeros(len(groups), np.float32)}
     for _ in range(4):

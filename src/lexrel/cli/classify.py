@@ -32,7 +32,10 @@ def classify(
     output: str | None,
     seed: int,
 ) -> None:
-    """Label pairs: synonym, antonym, hypernym and so on, or as --model learned. Rows keep their order."""
+    """Label pairs: synonym, antonym, hypernym and so on, or as --model learned.
+
+    Rows keep their order.
+    """
     from lexrel.api.model import load_model
     from lexrel.pairs.reading import read_arguments
 

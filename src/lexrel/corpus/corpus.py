@@ -26,8 +26,8 @@ _COUNT = "count"
 class Corpus:
     """Text files, folders or globs, and how to read them.
 
-    `field` names the text in JSON Lines. Words match in any letter case unless `keep_case`. The work
-    goes to `workers` local processes, one for each core by default, or to a Dask `scheduler`.
+    `field` names the text in JSON Lines. Words match in any letter case unless `keep_case`. The
+    work goes to `workers` local processes, by default one for each core, or a Dask `scheduler`.
     """
 
     def __init__(

@@ -21,7 +21,9 @@ _READ = 1 << 20
 _DOC_TAG = re.compile(rb"\n(?:<doc [^\n]*>|</doc>)\r?(?=\n)")
 _LONGEST_TAG = 10_000
 _MODEL_FILES = ("vocab/vectors", "*/vocab/vectors", "*.safetensors", "*.npy")
-_VECTORS = re.compile(rb"\0|\A\d+ \d+\s*\n|\A\S+([ \t]-?\d*\.\d+(e-?\d+)?){2}")
+_VECTORS = re.compile(
+    rb"\0|\A(\xef\xbb\xbf)?\s*(\d+ \d+\s*\n|(?=.*\d\.\d)\S+([ \t][-+.e\d]+){2}\s)"
+)
 
 
 def find_files(sources: Iterable[str]) -> list[Path]:

@@ -23,7 +23,7 @@ METHODS = ("word2vec", "fasttext")
 LEAST_TOKENS = 10_000
 _LEAST_WORDS = 20
 _FEW_TOKENS = 1_000_000
-_TOKENS_TO_SEE = 200_000_000
+_TOKENS_TO_SEE = {"word2vec": 200_000_000, "fasttext": 80_000_000}
 _DIMENSIONS = {100_000_000: 300, 5_000_000: 150, 0: 100}
 """By the least number of tokens."""
 _PHRASE_SCORE = 0.5
@@ -100,7 +100,7 @@ def _train(text: Text, settings: Training, folder: Path) -> None:
         counts = _join_phrases(sentences, spellings)
 
     dimensions = settings.dimensions or next(d for least, d in _DIMENSIONS.items() if size >= least)
-    epochs = settings.epochs or int(np.clip(round(_TOKENS_TO_SEE / size), 5, 30))
+    epochs = settings.epochs or int(np.clip(round(_TOKENS_TO_SEE[settings.method] / size), 5, 30))
     status(f"Training {settings.method}: {size:,} words, {dimensions} dimensions, {epochs} epochs.")
     options: dict[str, Any] = {
         "sg": 1,

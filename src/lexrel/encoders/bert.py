@@ -111,8 +111,8 @@ class BertEncoder(Streaming):
         flops = 2 * tokens * (weights - config.vocab_size * config.hidden_size)
         note(
             f"Encoding {len(sentences):,} sentences for {pair_count:,} pairs takes about "
-            f"{flops / _FLOPS_A_CORE / 60:,.1f} minutes of one CPU core, and {disk / 1e9:,.2f} GB in "
-            "the cache. --sentences lowers both, and a run that is stopped resumes."
+            f"{flops / _FLOPS_A_CORE / 60:,.1f} minutes of one core, and {disk / 1e9:,.2f} "
+            "GB in the cache. --sentences lowers both, and a run that is stopped resumes."
         )
         if workers.scheduler:
             return workers
@@ -130,7 +130,7 @@ def _files(folder: Path, shape: tuple[int, int], task_count: int) -> tuple[np.me
     )
     if not begun and size > (free := shutil.disk_usage(folder).free):
         raise LexrelError(
-            f"The vectors need {size / 1e9:,.1f} GB, and the cache's disk has {free / 1e9:,.1f} GB. "
+            f"The vectors need {size / 1e9:,.1f} GB, and the cache has {free / 1e9:,.1f} GB. "
             "Give fewer --sentences, or set LEXREL_CACHE to a larger disk."
         )
     marks = np.memmap(done, np.uint8, "r+" if begun else "w+", shape=task_count)

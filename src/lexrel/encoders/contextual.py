@@ -15,7 +15,7 @@ from lexrel.corpus.tokens import tokenise
 from lexrel.errors import LexrelError
 from lexrel.neural.bases import find_base, longest_input, plain_tokenizer
 from lexrel.neural.batches import by_length, padded
-from lexrel.neural.devices import choose_device, explained_memory
+from lexrel.neural.devices import choose_device, explained_memory, mixed_precision
 
 _LAYERS = 4
 _opening = threading.Lock()
@@ -40,8 +40,11 @@ def word_vectors(
     with torch.inference_mode(), explained_memory(model.device):
         for batch in by_length(np.array([len(part) for _, part in windows]), model.device):
             inputs = padded([windows[index][1].ids for index in batch], model)
-            layers = model(**inputs, output_hidden_states=True).hidden_states[1:][-_LAYERS:]
-            for index, states in zip(batch, torch.stack(layers).mean(0).cpu().numpy(), strict=True):
+            with mixed_precision(model.device):
+                layers = model(**inputs, output_hidden_states=True).hidden_states[1:][-_LAYERS:]
+            for index, states in zip(
+                batch, torch.stack(layers).float().mean(0).cpu().numpy(), strict=True
+            ):
                 sentence, part = windows[index]
                 here = slice(*np.searchsorted(spans.sentences, [sentence, sentence + 1]))
                 starts, stops = np.array(part.offsets).T

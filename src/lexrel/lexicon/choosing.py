@@ -48,7 +48,7 @@ class Judge:
 
 
 def promise(shares: dict[Reading, Floats]) -> Floats:
-    """How much a second opinion is worth. Spelling settles inflections, and siblings matter less."""
+    """How much a second opinion is worth. Spelling settles inflections. Siblings matter less."""
     weights = {"inflection": 0, "sibling": 0.3}
     best: Floats = np.max([weights.get(r.label, 1) * share for r, share in shares.items()], axis=0)
     return best

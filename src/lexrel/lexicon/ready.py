@@ -28,7 +28,7 @@ _LEAST_RELATED = 200
 _UNRELATED_KEPT = 0.25
 _ANTONYM_COPIES = 3
 _DEV_SHARE, _DEV_PAIRS = 0.08, 30_000
-_RERANKED_SHARE, _RERANKER_PAIRS = 0.1, 6000
+_RERANKED_SHARE, _RERANKER_PAIRS = 0.05, 5500
 
 
 def ready_model(vectors: Vectors, wordnet: files.PathLike | None, rerank: bool = False) -> Stored:
@@ -37,7 +37,7 @@ def ready_model(vectors: Vectors, wordnet: files.PathLike | None, rerank: bool =
 
     def build(entry: Path) -> None:
         first = ready_model(vectors, folder).arrays if rerank else None
-        cost = "10 to 20 minutes on two cores" if rerank else "about a minute"
+        cost = "about five minutes on two cores" if rerank else "about a minute"
         note(f"Learning relations from WordNet for {vectors.name}. This takes {cost}, once.")
         leading = Vectors(
             vectors.name, vectors.table, usable_words(vectors.table, DEFAULT_WORDS), ()
@@ -93,7 +93,7 @@ def train_reranker(
     shares = Judge(LABELS, classifier_named("spelled").predictor(first, [vectors]))(near.pairs)
     best = best_first(promise(shares), max(int(_RERANKED_SHARE * len(near)), _RERANKER_PAIRS))
     chosen = np.random.default_rng(0).permutation(best)[:_RERANKER_PAIRS]
-    return classifier_named("transformer").train(near[chosen], []).arrays
+    return classifier_named("transformer", epochs=1).train(near[chosen], []).arrays
 
 
 def _examples(vectors: Vectors, folder: Path, taught: Bools | None) -> tuple[Task, Task]:

@@ -15,8 +15,8 @@ from lexrel.vectors.vectors import Vectors
 _JUDGED = 40
 """A relation's strength is taken on this many of its best pairs."""
 _LEAST_JUDGED = 5
-_HOLDS = 0.25
-"""The other side holds a relation if it gives the same pairs this share of their strength."""
+_HOLDS, _SURELY_HOLDS = 0.25, 0.05
+"""The other side holds a relation if it gives its pairs this share of their strength, or this."""
 _KEEPS = 0.35
 """And it keeps a pair that fits this well, as a share of the pair's fit where it was found."""
 _OVERLAP = 0.3
@@ -118,7 +118,9 @@ def _judged(
             ends = points[heads[judged]], points[tails[judged]]
             strengths[side] = max(coherence(*ends), 0) * max(pairing(*ends)[0], 0)
             fits[side, known[side]] = _fits(points[heads], points[tails], judged)[known[side]]
-    held = listed.any(axis=1) | (comparable & (strengths >= _HOLDS * strengths.max()))
+    held = listed.any(axis=1) | (
+        comparable & (strengths >= min(_HOLDS * strengths.max(), _SURELY_HOLDS))
+    )
     kept = listed | (held[:, None] & (fits >= _KEEPS * fits[::-1]))
     order = best_first(np.nan_to_num(fits).max(axis=0)).tolist()
     return Compared([pairs[n] for n in order], strengths, held, fits[:, order], kept[:, order])

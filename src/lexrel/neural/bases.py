@@ -1,4 +1,4 @@
-"""Finds and opens a pretrained encoder. Only data is read: no pickle, and no code of the model's."""
+"""Finds and opens a pretrained encoder. Only data is read: no pickle, and none of its code."""
 
 import json
 from collections.abc import Iterator

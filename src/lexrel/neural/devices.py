@@ -37,7 +37,7 @@ def has_bfloat16(device: torch.device) -> bool:
     )
 
 
-def mixed_precision(device: torch.device, wanted: bool) -> torch.autocast:
+def mixed_precision(device: torch.device, wanted: bool = True) -> torch.autocast:
     return torch.autocast(device.type, torch.bfloat16, enabled=wanted and has_bfloat16(device))
 
 

@@ -65,9 +65,7 @@ def write_synonyms(table: PairTable, path: Path) -> None:
         else:
             unsearchable[f"{head}:{tail}"] = None
     if unsearchable:
-        note(
-            f"Left out, since a term with no letter or digit fails the file: {listed(unsearchable)}."
-        )
+        note(f"Left out, as a term with no letter or digit fails the file: {listed(unsearchable)}.")
     lines = (
         f"{_escaped(term)} => {', '.join(map(_escaped, [term, *others]))}\n"
         for term, others in sorted(rules.items())

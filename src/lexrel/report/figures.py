@@ -23,18 +23,7 @@ from lexrel.report.scene import NO_ANSWER, Ends, Scene
 _MAP_LABELS, _PANELS, _MATRIX = 60, 6, 30
 _LONGEST_LABEL = 32
 _MARKERS = "osD^vP"
-_SPOTS = [
-    (0, 9),
-    (0, -9),
-    (0, 19),
-    (0, -19),
-    (30, 9),
-    (-30, 9),
-    (30, -9),
-    (-30, -9),
-    (0, 30),
-    (0, -30),
-]
+_SPOTS = [(x, y) for x in (0, 30, -30) for y in (17, -17, 8, -8, 27, -27)]
 _WIDE_FONTS = (
     "Noto Sans CJK JP",
     "PingFang SC",

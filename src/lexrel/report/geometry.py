@@ -17,8 +17,9 @@ PALETTE = (
 )
 """Six colours of Okabe and Ito's and three of Paul Tol's, made for colour-blind readers."""
 GREY = "#8a8f98"
+_AXES = 6
 _NO_MAP = np.zeros((0, 2))
-_ARROW_CANDIDATES, _ARROW_ROWS = 80, 20
+_ARROW_CANDIDATES, _ARROW_ROWS = 40, 20
 
 
 @dataclass(frozen=True)
@@ -77,7 +78,7 @@ def arrows_of(scene: Scene, ends: Ends, relations: Sequence[int]) -> Iterator[Ar
 
 
 def _arrows(rows: Ints, ends: Floats) -> Arrows:
-    """x is the relation's direction, and y the axis across it on which the pairs differ most.
+    """x is the relation's direction, and y an axis across it that sets the pairs apart.
 
     The best pairs come first, and one is passed over if its words would lie on another's.
     """
@@ -88,7 +89,9 @@ def _arrows(rows: Ints, ends: Floats) -> Arrows:
         return Arrows(direction, rows, np.zeros((0, 4)))
     middles = ends.mean(axis=0) - ends.mean(axis=(0, 1))
     middles -= np.outer(middles @ direction, direction)
-    across = unit(np.linalg.eigh(middles @ middles.T)[1][:, -1] @ middles)
+    axes = unit(np.linalg.eigh(middles @ middles.T)[1][:, -_AXES:].T @ middles)
+    apart, astray = middles @ axes.T, (ends[1] - ends[0]) @ axes.T
+    across = np.linalg.eigh(apart.T @ apart - astray.T @ astray)[1][:, -1] @ axes
     places = np.hstack(list(ends @ np.column_stack([direction, across])))
     heights, shown = places[:, 1::2], [0]
     gap = np.ptp(heights) / _ARROW_ROWS

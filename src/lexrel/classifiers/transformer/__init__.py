@@ -130,10 +130,10 @@ def _int8_peaks(arrays: Arrays, pairs: Pairs, device: torch.device) -> Arrays:
         return {}
     rough = _opened(arrays | found, cpu).log_shares(inputs, rows)
     change = np.abs(np.exp(exact) - np.exp(rough)).sum(axis=1).mean() / 2
-    status(
-        f"int8 moves probabilities by {change:.3f}, and is {'not ' * bool(change > _INT8_CHANGE)}used."
-    )
-    return found if change <= _INT8_CHANGE else {}
+    if change > _INT8_CHANGE:
+        status(f"int8 would move probabilities by {change:.3f}, so this model does not use it.")
+        return {}
+    return found
 
 
 def _scores(reader: Reader, pairs: Pairs) -> Floats:

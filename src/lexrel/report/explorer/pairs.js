@@ -19,32 +19,31 @@ function pairRow(row, rank, withRelation) {
   const relation = relationOf(row);
   const line = el("tr", { tabIndex: 0, className: review.marks[row] },
     el("td.number.soft", {}, rank),
-    el("td.pair", {},
-      el("span.words", {}, searched(heads[row]), " → ", searched(tails[row])),
-      quotes.map((quote) => el("blockquote", { dir: "auto" }, quote))),
+    el("td.pair", {}, el("span.words", {}, searched(heads[row]), " → ", searched(tails[row]))),
     withRelation && el("td.relation", {}, el("a", { href: link("relation", relation.id), tabIndex: -1 }, word(relation.title))),
-    notedColumns.map((name) => el("td.soft", {}, word(decimals(data.columns[name][row])))),
+    notedColumns.map((name) => el(`td.soft.${name}`, {}, word(decimals(data.columns[name][row])))),
     el("td.number.soft", {}, row < data.examples ? "example" : decimals(scores[row])),
     el("td.number", {}, button("accept", "accepted", "✓", "Accept (A)"), button("reject", "rejected", "✕", "Reject (R)")));
   line.dataset.row = row;
-  return line;
+  const evidence = el("td", { colSpan: 9 }, quotes.map((quote) => el("blockquote", { dir: "auto" }, quote)));
+  return el("tbody", {}, line, quotes.length > 0 && el("tr", {}, el("td"), evidence));
 }
 
 function pairTable(rows, withRelation = false, size = PAGE) {
-  const body = el("tbody");
-  const more = el("button.more", { onclick: () => extend(PAGE) });
-  function extend(by) {
-    const done = body.rows.length;
-    body.append(...rows.slice(done, done + by).map((row, n) => pairRow(row, done + n + 1, withRelation)));
-    more.hidden = body.rows.length === rows.length;
-    more.textContent = `Show more (${shown(rows.length - body.rows.length)} left)`;
-  }
-  extend(size);
   const heading = el("tr", {},
     el("th.number", {}, "#"), el("th", {}, "Pair"), withRelation && el("th", {}, "Relation"),
-    notedColumns.map((name) => el("th", {}, NOTED[name])),
+    notedColumns.map((name) => el(`th.${name}`, {}, NOTED[name])),
     el("th.number", {}, "Score"), el("th.number", {}, "Review"));
-  return el("div.scroll", {}, el("table.pairs", {}, el("thead", {}, heading), body), more);
+  const table = el("table.pairs", {}, el("thead", {}, heading));
+  const more = el("button.more", { onclick: () => extend(PAGE) });
+  function extend(by) {
+    const done = table.tBodies.length;
+    table.append(...rows.slice(done, done + by).map((row, n) => pairRow(row, done + n + 1, withRelation)));
+    more.hidden = table.tBodies.length === rows.length;
+    more.textContent = `Show more (${shown(rows.length - table.tBodies.length)} left)`;
+  }
+  extend(size);
+  return el("div.scroll", {}, table, more);
 }
 
 function keyHelp() {
@@ -63,7 +62,7 @@ function showMarks() {
 
 function moveFocus(step) {
   const current = document.activeElement.closest("tr[data-row]");
-  if (step > 0 && current && !current.nextSibling) current.closest(".scroll").querySelector(".more").click();
+  if (step > 0 && current && !current.parentNode.nextSibling) current.closest(".scroll").querySelector(".more").click();
   const lines = [...document.querySelectorAll("tr[data-row]")];
   lines[current ? lines.indexOf(current) + step : 0]?.focus();
 }

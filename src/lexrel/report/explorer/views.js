@@ -91,7 +91,9 @@ function matrixView() {
   const byGold = groupBy(allRows.filter(goldOf), goldOf);
   const golds = [...byGold.keys()].sort((a, b) => byGold.get(b).length - byGold.get(a).length).slice(0, MATRIX_SIZE);
   const place = ({ name }) => (golds.includes(name) ? golds.indexOf(name) : golds.length);
-  const given = [...review.relations].sort((a, b) => place(a) - place(b)).slice(0, MATRIX_SIZE);
+  const isLabelling = review.relations.some(({ name }) => byGold.has(name));
+  const unused = golds.filter((gold) => isLabelling && review.relations.every(({ name }) => name !== gold));
+  const given = [...review.relations, ...unused.map((name) => ({ name, title: name }))].sort((a, b) => place(a) - place(b)).slice(0, MATRIX_SIZE);
   const lines = golds.map((gold) => {
     const cells = groupBy(byGold.get(gold), relationOf);
     return el("tr", {}, el("th", { title: gold }, word(gold)), given.map((relation) => {
@@ -133,13 +135,15 @@ function changesView() {
   });
   const numbers = ["Strength in A", "Strength in B", "Kept", "Lost", "Gained"].map((name) => el("th.number", {}, name));
   const heading = el("tr", {}, el("th", {}, "Relation"), el("th", {}, "Held by"), numbers);
-  return [title("From A to B", totals()), el("div.scroll", {}, el("table", {}, el("thead", {}, heading), el("tbody", {}, lines)))];
+  return [title("From A to B", totals()), el("div.scroll", {}, el("table.plain", {}, el("thead", {}, heading), el("tbody", {}, lines)))];
 }
 
 function metricsTable() {
   const names = [...new Set(data.metrics.flatMap(Object.keys))];
   const kind = (name) => (data.metrics.some((run) => typeof run[name] === "number") ? ".number" : "");
-  const lines = data.metrics.map((run) => el("tr", {}, names.map((name) => el(`td${kind(name)}`, {}, word(shown(run[name]))))));
+  const isFraction = (name) => data.metrics.some((run) => run[name] % 1);
+  const cell = (name, value) => (isFraction(name) ? decimals(value) : shown(value));
+  const lines = data.metrics.map((run) => el("tr", {}, names.map((name) => el(`td${kind(name)}`, {}, word(cell(name, run[name]))))));
   const heading = el("tr", {}, names.map((name) => el(`th${kind(name)}`, {}, name.replaceAll("_", " "))));
   return names.length > 0 && el("div.scroll", {}, el("table", {}, el("thead", {}, heading), el("tbody", {}, lines)));
 }
