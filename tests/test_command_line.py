@@ -76,3 +76,16 @@ def test_words_stay_text_in_a_terminal(view, capsys):
 def test_help_loads_no_numeric_library():
     code = "import sys, lexrel.cli; print({'numpy', 'pyarrow', 'numba'} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"
+
+
+def test_an_interrupt_in_a_finaliser_still_stops_the_command():
+    code = """
+import time, lexrel.cli, lexrel.api.discover
+class Interrupted:
+    def __del__(self):
+        raise KeyboardInterrupt
+lexrel.api.discover.discover = lambda *_, **__: [bool(Interrupted()), time.sleep(60)]
+lexrel.cli.main(["discover"])
+"""
+    done = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True)
+    assert (done.returncode, done.stderr) == (130, "Stopped.\n")

@@ -41,7 +41,7 @@ def test_lucene_reads_the_intended_terms(tmp_path, caplog):
 def test_synonyms_do_not_chain_and_rejected_rows_stay_out(run, tmp_path):
     (tmp_path / "pairs.csv").write_text(
         "head,tail,relation,score,review\na,b,SYN,0.5,\nb,c,SYN,0.9,\na,z,ANT,1,\n"
-        "a,d,SYN,1,rejected\nd,a,SYN,1,\n"
+        "a,d,SYN,1,Reject.\nd,a,SYN,1,\n"
     )
     run("export", tmp_path / "pairs.csv", "-o", tmp_path / "synonyms.txt")
     assert (tmp_path / "synonyms.txt").read_text() == "a => a, b\nb => b, c, a\nc => c, b\n"

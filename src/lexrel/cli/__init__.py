@@ -1,6 +1,10 @@
 """The command line: arguments in, a call of the API, a view out."""
 
 import logging
+import os
+import sys
+from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 import click
@@ -20,10 +24,19 @@ from lexrel.errors import LexrelError, printable
 _INTERRUPTED = 130
 
 
+def _hear_lost_interrupt(report: Callable[[Any], object], fault: Any) -> None:
+    """Python drops a Ctrl-C that lands in a finaliser, as happens while it imports."""
+    if isinstance(fault.exc_value, KeyboardInterrupt):
+        click.echo("Stopped.", err=True)
+        os._exit(_INTERRUPTED)
+    report(fault)
+
+
 class _Commands(click.Group):
     def invoke(self, ctx: click.Context) -> Any:
         logger, handler = logging.getLogger("lexrel"), logging.StreamHandler()
-        level = logger.level
+        level, hook = logger.level, sys.unraisablehook
+        sys.unraisablehook = partial(_hear_lost_interrupt, hook)
         logger.addHandler(handler)
         logger.setLevel(logging.INFO if handler.stream.isatty() else logging.WARNING)
         try:
@@ -38,6 +51,7 @@ class _Commands(click.Group):
         finally:
             logger.removeHandler(handler)
             logger.setLevel(level)
+            sys.unraisablehook = hook
 
     def list_commands(self, ctx: click.Context) -> list[str]:
         return list(self.commands)

@@ -20,6 +20,8 @@ from lexrel.progress import bar, note, status
 from lexrel.vectors.table import WordTable, open_table, write_table
 
 METHODS = ("word2vec", "fasttext")
+_RECIPE = 1
+"""Changes with the settings that are chosen here."""
 LEAST_TOKENS = 10_000
 _LEAST_WORDS = 20
 _FEW_TOKENS = 1_000_000
@@ -46,7 +48,7 @@ def trained_table(text: Text, settings: Training) -> WordTable:
     exact = text.corpus.workers.count == 1
     name = f"{text.key} {settings}{' cased' * text.corpus.keep_case}{' one thread' * exact}"
     table = cache.cached(
-        "vectors", name, lambda folder: _train(text, settings, folder), open_table, text.state
+        "vectors", name, lambda folder: _train(text, settings, folder), open_table, f"{text.state} {_RECIPE}"
     )
     if (size := table.about["tokens"]) < _FEW_TOKENS:
         note(

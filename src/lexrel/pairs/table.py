@@ -74,15 +74,15 @@ class PairTable:
     @property
     def rejected(self) -> list[bool]:
         """Which rows a person has turned down, in the column `review`."""
-        return self._reviewed("rejected")
+        return self._reviewed("reject")
 
     @property
     def accepted(self) -> list[bool]:
-        return self._reviewed("accepted")
+        return self._reviewed("accept")
 
     def _reviewed(self, verdict: str) -> list[bool]:
         reviews = self["review"] if "review" in self.columns else [""] * len(self)
-        return [str(review).lower() == verdict for review in reviews]
+        return [str(review).lstrip().lower().startswith(verdict) for review in reviews]
 
     def marking(self, composed: Sequence[str]) -> Self:
         """Add the column `composed` if a row holds one of these words."""

@@ -49,6 +49,9 @@ def _data(scene: Scene) -> dict[str, Any]:
     scene = replace(scene, table=joined([examples, scene.table]) if len(examples) else scene.table)
     columns = {name: _values(column) for name, column in scene.table.by_name().items()}
     columns["relation"] = scene.numbers.tolist()
+    if "review" in columns:
+        verdicts = zip(scene.table.accepted, scene.table.rejected, columns["review"], strict=True)
+        columns["review"] = ["accepted" if a else "rejected" if r else x for a, r, x in verdicts]
     data: dict[str, Any] = {
         "verb": scene.origin.verb,
         "key": hashlib.sha256(json.dumps([scene.names, columns], default=str).encode()).hexdigest(),

@@ -13,7 +13,7 @@ function loadReview() {
 }
 
 function replay() {
-  review.marks = allRows.map((row) => String(data.columns.review?.[row] ?? "").toLowerCase());
+  review.marks = allRows.map((row) => data.columns.review?.[row] ?? "");
   review.names = [...data.names];
   for (const change of review.changes) {
     if ("mark" in change) review.marks[change.row] = change.mark;
