@@ -51,7 +51,7 @@ def thesaurus_quality(rerank=False, development=False):
     candidates = building.candidates(Pool(glove, []), None)
     candidates = candidates[judged[candidates.numbers].all(axis=1)]
     for name, reranker in rerankers.items():
-        rows = building.typed(candidates, judge, reranker, 0.1)
+        rows = building.typed(candidates, 0.1, judge, reranker)
         both = [way for row in rows for way in row.both_ways()]
         shares(name, [(number[r.head], number[r.tail]) for r in rows if r.relation == "synonym"])
         for kind in ("synonym", "antonym", "hypernym"):

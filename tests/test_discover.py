@@ -90,3 +90,19 @@ def test_identical_vectors_hold_no_relation():
 )
 def test_labels(pairs, expected):
     assert label([tuple(pair.split(":")) for pair in pairs.split()]) == expected
+
+
+def test_rare_words_from_a_small_corpus_do_not_hide_relations(world, caplog):
+    """They lie near one direction, in knots, as skip-gram leaves words that it seldom saw."""
+    random = np.random.default_rng(0)
+    frequent = np.vstack([world.matrix, random.standard_normal((3300, 96)) / 8])
+    knots = random.standard_normal((60, 96)) / 14 + 0.2
+    rare = knots.repeat(100, axis=0) + random.standard_normal((6000, 6)) @ frequent[:6] / 20
+    matrix = np.vstack([frequent, rare])
+    result = lexrel.discover(([*world.words, *range(len(matrix) - len(world.words))], matrix))
+    assert "little text" in caplog.text
+    assert set(result.words) <= set(world.words)
+    for name in ("plural", "past", "participle"):
+        assert len(set(result.pairs) & set(world.relations[name])) > 0.8 * len(
+            world.relations[name]
+        )

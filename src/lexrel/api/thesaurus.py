@@ -14,7 +14,7 @@ from lexrel.api.result import Result
 from lexrel.api.sources import Sources
 from lexrel.errors import LexrelError, check_count, listed
 from lexrel.lexicon import ready
-from lexrel.lexicon.building import candidates, consistent, decisions, typed
+from lexrel.lexicon.building import Row, candidates, consistent, decisions, typed
 from lexrel.lexicon.choosing import Judge
 from lexrel.mining.pool import Pool
 from lexrel.pairs.links import REVERSES
@@ -81,29 +81,40 @@ def thesaurus(
         models.append(Model(stored.method, stored.labels, stored.arrays, []))
     elif rerank:
         models.append(_opened(rerank))
-    labels = {label for one in models for label in one.labels}
-    names = {matching_label(old, labels): new for old, new in dict(rename).items()}
-    judges = [Judge([names.get(x, x) for x in one.labels], one.probabilities) for one in models]
 
-    spelled = {
-        pool.words[pool.number[word]]: word for word in reversed(asked) if pool.number[word] >= 0
-    }
-    numbers = np.unique([number for number in pool.number.values() if number >= 0])
-    pairs = candidates(pool, None if heads is None else numbers)[:]
+    numbers = {number: word for word, number in reversed(pool.number.items()) if number >= 0}
+    spelled = {pool.words[number]: word for number, word in numbers.items()}
+    pairs = candidates(pool, None if heads is None else np.array(list(numbers)))[:]
     for one in models if own or rerank else ():
         pairs = pairs[known_pairs(pairs, one.vectors, "are not judged")[0]]
     least = (0.5 if own else READY_THRESHOLD) if threshold is None else threshold
-    found = typed(pairs, judges[0], judges[1] if rerank else None, least) if len(pairs) else []
+    found = typed(pairs, least, *_judges(models, dict(rename))) if len(pairs) else []
     rows = consistent(found, decisions(earlier), None if heads is None else set(spelled), top)
     answered = {word for row in rows for word in (row.head, row.tail)}
     if lonely := listed(word for key, word in spelled.items() if key not in answered):
-        note(
-            f"No relation reaches a probability of {least} for: {lonely}. Try a lower --threshold."
-        )
+        note(f"Nothing reaches a probability of {least} for: {lonely}. Try a lower --threshold.")
 
+    inputs = earlier.inputs + head_files + sources.vectors.inputs
+    origin = Origin("thesaurus", word_ends([sources.vectors]))
+    result = Result(_columns(rows, spelled, bool(len(earlier))), inputs, origin=origin)
+    return sources.with_evidence(result.marking(pool.composed_words))
+
+
+def _opened(model: Model | files.PathLike) -> Model:
+    return model if isinstance(model, Model) else load_model(model)
+
+
+def _judges(models: list[Model], rename: dict[str, str]) -> list[Judge]:
+    labels = {label for model in models for label in model.labels}
+    names = {matching_label(old, labels): new for old, new in rename.items()}
+    return [Judge([names.get(x, x) for x in model.labels], model.probabilities) for model in models]
+
+
+def _columns(rows: list[Row], spelled: dict[str, str], reviewed: bool) -> dict[str, Any]:
+    """By relation and then by score, with the asked words as the user spelled them."""
     order = {name: place for place, name in enumerate(REVERSES)}
-    rows.sort(
-        key=lambda row: (order.get(row.relation, len(order)), row.relation, -(row.score or 1))
+    rows = sorted(
+        rows, key=lambda r: (order.get(r.relation, len(order)), r.relation, -(r.score or 1))
     )
     columns: dict[str, Any] = {
         "head": [spelled.get(row.head, row.head) for row in rows],
@@ -111,12 +122,4 @@ def thesaurus(
         "relation": [row.relation for row in rows],
         "score": [row.score for row in rows],
     }
-    if len(earlier):
-        columns["review"] = [row.review for row in rows]
-    inputs = earlier.inputs + head_files + sources.vectors.inputs
-    result = Result(columns, inputs, origin=Origin("thesaurus", word_ends([sources.vectors])))
-    return sources.with_evidence(result.marking(pool.composed_words))
-
-
-def _opened(model: Model | files.PathLike) -> Model:
-    return model if isinstance(model, Model) else load_model(model)
+    return columns | {"review": [row.review for row in rows]} if reviewed else columns

@@ -48,7 +48,11 @@ def trained_table(text: Text, settings: Training) -> WordTable:
     exact = text.corpus.workers.count == 1
     name = f"{text.key} {settings}{' cased' * text.corpus.keep_case}{' one thread' * exact}"
     table = cache.cached(
-        "vectors", name, lambda folder: _train(text, settings, folder), open_table, f"{text.state} {_RECIPE}"
+        "vectors",
+        name,
+        lambda folder: _train(text, settings, folder),
+        open_table,
+        f"{text.state} {_RECIPE}",
     )
     if (size := table.about["tokens"]) < _FEW_TOKENS:
         note(

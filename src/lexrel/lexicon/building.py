@@ -56,7 +56,7 @@ def candidates(pool: Pool, heads: Ints | None) -> Pairs:
     return Pairs(pool.words, np.unique(np.sort(np.vstack(found)), axis=0))
 
 
-def typed(pairs: Pairs, judge: Judge, reranker: Judge | None, threshold: float) -> list[Row]:
+def typed(pairs: Pairs, threshold: float, judge: Judge, reranker: Judge | None = None) -> list[Row]:
     """The pairs whose best relation has at least that probability, the best first."""
     shares = judge(pairs)
     if reranker:

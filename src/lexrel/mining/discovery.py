@@ -60,12 +60,12 @@ class Found:
         return self.only(self.confidences >= run_out(self.confidences)[0])
 
 
-def discover_relations(space: Space, seed: int) -> list[Found]:
+def discover_relations(space: Space, seed: int, weak: bool = False) -> list[Found]:
     """The relations that beat chance, strongest first, each from its earlier words to its later."""
     edges = neighbour_edges(space.neighbours, 12)
     if len(space.points) < 2 * LEAST_PAIRS or len(edges) < LEAST_PAIRS:
         return []
-    significance = significance_in(space, edges, CORE, seed)
+    significance = significance_in(space, edges, CORE, seed, weak)
     groups = _find_groups(space, edges, significance)
     found = []
     for relation in filled(space, [(group.heads, group.tails) for group in groups]):

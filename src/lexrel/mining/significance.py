@@ -1,6 +1,7 @@
 """Whether some pairs are more of a relation than chance would give."""
 
 from dataclasses import dataclass
+from statistics import median
 
 import numpy as np
 
@@ -14,6 +15,7 @@ _STEPS = 5
 _SAMPLE = 8000
 _CLEARANCE = 0.15
 """How far, on the way from chance to perfectly parallel, a relation must get."""
+_WEAK_CLEARANCE = 0.1
 _LEAST_LEAD = 1.1
 
 
@@ -54,11 +56,12 @@ def pairing(heads: Floats, tails: Floats) -> tuple[float, float]:
     return float(own.mean()), float(lead.mean() / max(spread, 1e-6))
 
 
-def significance_in(space: Space, edges: Edges, size: int, seed: int) -> Significance:
+def significance_in(space: Space, edges: Edges, size: int, seed: int, weak: bool) -> Significance:
     """Run the search on noise, to see how parallel `size` of these many edges get by chance.
 
     The edges are kept. The words become Gaussian, with the spectrum of the offsets between far
-    neighbours, which are seldom related.
+    neighbours, which are seldom related. In `weak` vectors true relations are less parallel, and
+    a few knots of rare words would set the highest trial, so the bar is lower.
     """
     random = np.random.default_rng(seed)
     points = space.points
@@ -71,5 +74,6 @@ def significance_in(space: Space, edges: Edges, size: int, seed: int) -> Signifi
     starts = random.integers(len(edges), size=_TRIALS)
     directions = unit(noise[edges.second[starts]] - noise[edges.first[starts]])
     modes = climb(noise, Edges(edges.first, edges.second, flat, flat + 1), directions, size, _STEPS)
-    chance = max(coherence(noise[mode.heads], noise[mode.tails]) for mode in modes)
-    return Significance(points, chance + _CLEARANCE * (1 - chance))
+    trials = [coherence(noise[mode.heads], noise[mode.tails]) for mode in modes]
+    chance, clearance = (median(trials), _WEAK_CLEARANCE) if weak else (max(trials), _CLEARANCE)
+    return Significance(points, chance + clearance * (1 - chance))

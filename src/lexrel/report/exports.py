@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 
 from lexrel.errors import LexrelError, listed, printable
-from lexrel.pairs.links import kind_of, turned_down
+from lexrel.pairs.links import REVERSES, kind_of, turned_down
 from lexrel.pairs.table import PairTable
 from lexrel.progress import note
 
@@ -54,6 +54,8 @@ def write_synonyms(table: PairTable, path: Path) -> None:
             f"No relation is named synonym. Choose among {listed(filter(None, names))} with "
             "lexrel export --as NAME=synonym."
         )
+    if other := listed(name for name in names if name and kind_of(name) not in REVERSES):
+        note(f"These relations are not taken as synonyms: {other}.")
     rules: dict[str, dict[str, None]] = defaultdict(dict)
     unsearchable: dict[str, None] = {}
     for link in links:

@@ -1,0 +1,40 @@
+"""Discovery in vectors from a small corpus, whose rare words are mostly noise."""
+
+import numpy as np
+
+from lexrel.arrays import Floats, row_dots, unit
+from lexrel.mining.discovery import Found, discover_relations
+from lexrel.mining.space import build_space
+from lexrel.vectors.table import WordTable
+from lexrel.vectors.vectors import DEFAULT_WORDS
+
+_BAND, _FREQUENT_BANDS, _SAMPLE_STEP = 1000, 4, 2
+_WEAK, _NOISE = 0.03, 0.08
+"""How much more alike than the frequent words rare ones are if they are weak, and if noise."""
+_AXES = 150
+
+
+def trained_words(table: WordTable) -> int | None:
+    """How many leading words are well trained, or None if the vectors show no lack of text.
+
+    This needs no counts. A word that was seldom seen has moved only along what all words share, so
+    rare words grow alike. With enough text they do not, and mostly grow less alike.
+    """
+    bands = min(len(table.words), DEFAULT_WORDS) // _BAND
+    if bands <= _FREQUENT_BANDS:
+        return None
+    rows = unit(table.matrix[table.rows[: bands * _BAND : _SAMPLE_STEP]])
+    means = rows.reshape(bands, -1, rows.shape[1]).mean(axis=1)
+    likeness = row_dots(means, means)
+    rise = likeness - likeness[:_FREQUENT_BANDS].mean()
+    if np.median(rise[-bands // 3 :]) < _WEAK:
+        return None
+    return max(int(np.flatnonzero(rise < _NOISE)[-1]) + 1, _FREQUENT_BANDS) * _BAND
+
+
+def discover_in_weak(matrix: Floats, seed: int) -> list[Found]:
+    """The weakest axes are noise too, and are dropped."""
+    rows = unit(matrix)
+    rows -= rows.mean(axis=0)
+    strong = rows @ np.linalg.eigh(rows.T @ rows)[1][:, -_AXES:]
+    return discover_relations(build_space(strong), seed, weak=True)
