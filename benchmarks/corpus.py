@@ -68,15 +68,15 @@ def corpus_discover():
     report("s", seconds, "recovered", len(recovered), "repeats", repeats, *sorted(recovered))
 
 
-def bert_speed(step=8, limit=16):
-    """On every eighth pair. The plain loop, one padded batch a pair, is timed on a sample."""
+def bert_speed(count=1500, limit=16):
+    """On the first pairs in order of head. The plain loop, one padded batch a pair, is timed on a sample."""
     import torch
     from transformers import AutoModel, AutoTokenizer
 
     from lexrel.encoders.bert import BertEncoder
     from lexrel.neural.bases import find_base
 
-    pairs, base = sorted(set(diffvec().pairs))[::step], find_base(BERT)
+    pairs, base = sorted(set(diffvec().pairs))[:count], find_base(BERT)
     with empty_cache():
         text = open_text(data("wikipedia"))
         seconds, both = timed(

@@ -5,7 +5,7 @@ import pytest
 from worlds import by_relation, tsv_rows
 
 import lexrel
-from lexrel.cli.output import show_relations, show_rows
+from lexrel.cli.views import show_relations, show_rows
 
 
 def test_output_feeds_the_next_command(run, world, vector_file):

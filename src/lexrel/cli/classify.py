@@ -3,7 +3,8 @@
 import click
 
 from lexrel.cli import options
-from lexrel.cli.output import check, deliver, show_rows
+from lexrel.cli.output import check, deliver
+from lexrel.cli.views import show_rows
 
 
 @click.command()

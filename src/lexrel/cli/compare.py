@@ -5,7 +5,8 @@ from typing import Any
 import click
 
 from lexrel.cli import options
-from lexrel.cli.output import check, deliver, show_comparison
+from lexrel.cli.output import check, deliver
+from lexrel.cli.views import show_comparison
 
 
 @click.command()

@@ -6,7 +6,8 @@ from typing import Any
 import click
 
 from lexrel.cli import options
-from lexrel.cli.output import check, deliver, show_relations, show_rows
+from lexrel.cli.output import check, deliver
+from lexrel.cli.views import show_relations, show_rows
 
 
 @click.command()

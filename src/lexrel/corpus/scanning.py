@@ -122,7 +122,8 @@ def _joined(parts: list[Shared], limit: int, seed: int) -> Shared:
     )
     order = np.lexsort((_scrambled(sentences, seed), hit_keys))
     order = order[ranks_within(hit_keys, order)[order] < limit]
-    return Shared(*summed(keys, counts), hit_keys[order], sentences[order])
+    keys, counts = summed(keys, counts)
+    return Shared(keys, counts, hit_keys[order], sentences[order])
 
 
 def _scrambled(numbers: Ints, seed: int) -> Ints:

@@ -9,10 +9,8 @@ from lexrel.mining.discovery import LEADING, Found, discover_relations, filled, 
 from lexrel.mining.small_corpus import discover_in_weak, trained_words
 from lexrel.mining.space import space_of
 from lexrel.offsets.modes import disjoint
-from lexrel.progress import note
 from lexrel.vectors.vectors import DEFAULT_WORDS, Vectors
 
-_LEAST_TRAINED = 2000
 LARGE = 2 * DEFAULT_WORDS
 
 
@@ -30,14 +28,7 @@ def discover_in(vectors: Vectors, seed: int) -> list[Discovered]:
     Relations that only show among all words follow those.
     """
     if (trained := trained_words(vectors.table)) is not None:
-        count = int(np.searchsorted(vectors.positions, trained))
-        if _LEAST_TRAINED <= count < len(vectors):
-            note(
-                f"{vectors.name} seems to come from little text, and its rare words are mostly "
-                f"noise. Relations are sought among the first {count:,}."
-            )
-            vectors = vectors.leading(count)
-        return [_as_it_is(relation) for relation in discover_in_weak(vectors.matrix, seed)]
+        return [_as_it_is(relation) for relation in discover_in_weak(vectors, trained, seed)]
     space = space_of(vectors)
     found = discover_relations(space, seed)
     if len(vectors) <= LARGE:

@@ -47,11 +47,18 @@ class Vectors:
     """A whole source of word vectors, and the part of it that is searched."""
 
     def __init__(
-        self, name: str, table: WordTable, positions: Ints, inputs: tuple[str, ...]
+        self,
+        name: str,
+        table: WordTable,
+        positions: Ints,
+        inputs: tuple[str, ...],
+        chosen: bool = True,
     ) -> None:
         self.name = name
         self.table = table
         self.positions = positions
+        self.chosen = chosen
+        """Whether the searched words were asked for, and are not merely the default ones."""
         self.inputs = inputs
         """The files behind these vectors, which no output may overwrite."""
 
@@ -164,7 +171,7 @@ def searched(name: str, table: WordTable, words: Words) -> Vectors:
         raise LexrelError(f"{name}: fewer than two words are usable, so there is no pair.")
     status(f"{name}: {len(positions):,} of {len(table.words):,} words are searched.")
     word_files = (str(words),) if isinstance(words, str | Path) else ()
-    return Vectors(name, table, positions, (name, *table.files, *word_files))
+    return Vectors(name, table, positions, (name, *table.files, *word_files), words is not None)
 
 
 def load_several(sources: Any, words: Words = None) -> list[Vectors]:

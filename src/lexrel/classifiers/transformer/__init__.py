@@ -9,16 +9,15 @@ import numpy as np
 import torch
 
 from lexrel import cache
-from lexrel.arrays import Floats, Ints
+from lexrel.arrays import Floats
 from lexrel.classifiers.calibration import calibrated, fit_calibration
 from lexrel.classifiers.protocol import Arrays, Pairs, Task, Trained, choose
+from lexrel.classifiers.transformer.answering import int8_peaks, opened, scores_of
 from lexrel.classifiers.transformer.checkpoints import Checkpoints
 from lexrel.classifiers.transformer.reader import Reader
 from lexrel.classifiers.transformer.tuning import Tuner
 from lexrel.evaluation.folds import fair_folds
 from lexrel.evaluation.labels import numbered_f1
-from lexrel.native import blocks
-from lexrel.neural import int8
 from lexrel.neural.bases import Base, find_base
 from lexrel.neural.devices import check_memory, choose_device, explained_memory
 from lexrel.progress import bar, note, status
@@ -28,12 +27,6 @@ DEFAULT_BASE = "FacebookAI/roberta-base"
 _RECIPE = 1
 """Changes when a checkpoint of the earlier recipe must not be resumed."""
 _HELD_SHARE, _HELD_PAIRS = 1 / 16, (150, 1000)
-_SURE = 0.85
-"""A pair that gets this probability in its own order is not also read reversed."""
-_PAIRS_AT_ONCE = 50_000
-_INT8_SAMPLE = 256
-_INT8_CHANGE = 0.02
-"""The most that int8 may move a pair's probabilities, on average."""
 _BYTES_A_WEIGHT = 16
 
 
@@ -52,7 +45,7 @@ class Transformer:
         tuning, checking = (task, task.dev) if task.dev else (task[~held], task[held])
         with explained_memory(device), torch.random.fork_rng(devices=[]):
             arrays = self._tuned(base, tuning, device).to_arrays()
-            arrays |= _int8_peaks(arrays, checking.pairs[:_INT8_SAMPLE], device)
+            arrays |= int8_peaks(arrays, checking.pairs, device)
             scores = self._scorer(arrays)(checking.pairs)
         is_unrelated = np.arange(task.label_count) == task.unrelated
         arrays |= fit_calibration(scores, checking.labels, is_unrelated.astype(int))
@@ -69,8 +62,8 @@ class Transformer:
     def _scorer(self, arrays: Arrays) -> Callable[[Pairs], Floats]:
         device = choose_device(self.device)
         with explained_memory(device):
-            reader = _opened(arrays, device)
-        return lambda pairs: _scores(reader, pairs)
+            reader = opened(arrays, device)
+        return lambda pairs: scores_of(reader, pairs)
 
     def _tuned(self, base: Base, task: Task, device: torch.device) -> Reader:
         reader = Reader.pretrained(base, task.label_count).to(device)
@@ -102,54 +95,8 @@ def _digest(task: Task) -> str:
 
 
 def _keep_if_best(checkpoints: Checkpoints, reader: Reader, dev: Task, epoch: int) -> None:
-    f1 = numbered_f1(dev.labels, _scores(reader, dev.pairs).argmax(axis=1), dev.unrelated)
+    f1 = numbered_f1(dev.labels, scores_of(reader, dev.pairs).argmax(axis=1), dev.unrelated)
     status(f"Epoch {epoch}: F1 {f1:.3f} on the development pairs.")
     if np.float32(f1) >= float(checkpoints.best.get("f1", 0)):
         weights = {k: v.to("cpu", copy=True) for k, v in checkpoints.tuned_weights().items()}
         checkpoints.best = {"f1": torch.tensor(f1, dtype=torch.float32), **weights}
-
-
-def _opened(arrays: Arrays, device: torch.device) -> Reader:
-    reader = Reader.from_arrays(arrays).to(device)
-    peaks = {k.removeprefix("peaks."): torch.tensor(v) for k, v in arrays.items() if "peaks." in k}
-    if peaks and int8.is_available(device):
-        int8.quantise(reader.encoder, peaks)
-        reader.mixed = False
-    return reader
-
-
-def _int8_peaks(arrays: Arrays, pairs: Pairs, device: torch.device) -> Arrays:
-    """What int8 needs, or nothing if it would change this model's answers."""
-    reader = _opened(arrays, device)
-    inputs = reader.inputs(pairs)
-    rows = np.arange(len(pairs))
-    with int8.measured_peaks(reader.encoder) as peaks:
-        exact = reader.log_shares(inputs, rows)
-    found = {f"peaks.{name}": sizes.numpy() for name, sizes in peaks.items()}
-    if not int8.is_available(cpu := torch.device("cpu")):
-        return {}
-    rough = _opened(arrays | found, cpu).log_shares(inputs, rows)
-    change = np.abs(np.exp(exact) - np.exp(rough)).sum(axis=1).mean() / 2
-    if change > _INT8_CHANGE:
-        status(f"int8 would move probabilities by {change:.3f}, so this model does not use it.")
-        return {}
-    return found
-
-
-def _scores(reader: Reader, pairs: Pairs) -> Floats:
-    """Log probabilities. A pair that repeats is read once."""
-    distinct, which = np.unique(pairs.numbers, axis=0, return_inverse=True)
-    found = []
-    with (
-        bar("Classifying", len(distinct), "pairs") as progress,
-        explained_memory(reader.mean.device),
-    ):
-        for part in blocks(len(distinct), _PAIRS_AT_ONCE):
-            inputs = reader.inputs(Pairs(pairs.words, distinct)[part])
-            rows: Ints = np.arange(inputs.pair_count)
-            scores = reader.log_shares(inputs, rows, lambda count: progress.update(0.7 * count))
-            unsure = rows[scores.max(axis=1) < np.log(_SURE)]
-            scores[unsure] = (scores[unsure] + reader.log_shares(inputs, unsure + len(rows))) / 2
-            progress.update(part.stop - progress.n)
-            found.append(scores)
-    return np.vstack(found)[which.ravel()]
