@@ -69,7 +69,7 @@ def corpus_discover():
 
 
 def bert_speed(count=1500, limit=16):
-    """On the first pairs in order of head. The plain loop, one padded batch a pair, is timed on a sample."""
+    """On the first pairs by head. The plain loop, one padded batch a pair, is timed on a sample."""
     import torch
     from transformers import AutoModel, AutoTokenizer
 

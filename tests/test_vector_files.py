@@ -3,6 +3,7 @@ import os
 import pickle
 import subprocess
 import sys
+from itertools import islice
 
 import msgpack
 import numpy as np
@@ -11,7 +12,7 @@ from gensim.models import KeyedVectors
 from hypothesis import given
 from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
-from worlds import write_text_vectors
+from worlds import made_up_words, write_text_vectors
 
 import lexrel
 from lexrel.vectors.spacy_folder import spacy_keys
@@ -188,3 +189,11 @@ def test_processes_share_an_empty_cache(world, vector_file):
     outputs = {process.communicate()[0] for process in processes}
     assert [process.returncode for process in processes] == [0, 0, 0]
     assert [output.count(b"\n") for output in outputs] == [51]
+
+
+def test_rare_words_in_alphabetical_order_are_still_by_frequency():
+    names = list(islice(made_up_words(np.random.default_rng(0)), 20_000))
+    words = (
+        [name[:4] for name in names[:1000]] + sorted(names[1000:10_000]) + sorted(names[10_000:])
+    )
+    assert lexrel.load((words, np.ones((len(words), 2)))).info()["order"] == "by frequency"

@@ -24,6 +24,8 @@ _STARTS = 320
 _STEPS = 3
 _PART = 3
 """A relation may be a part of another that is this many times larger."""
+_WEAK_CLOSENESS, _WEAK_RARITY = 0.5, 0.1
+"""Where offsets are noisy, the words' cosine and their frequencies have more say."""
 LEADING = 20
 """A relation is judged, and compared with others, by this many of its best pairs."""
 
@@ -73,6 +75,12 @@ def discover_relations(space: Space, seed: int, weak: bool = False) -> list[Foun
         if strength and len(relation) >= LEAST_PAIRS:
             found.append(replace(relation, strength=strength))
     found = _without_repeats([r for r in shared_out(found) if len(r) >= LEAST_PAIRS])
+    if weak:  # a core is a poor guide there, so a relation is learned again from all its pairs
+        again = filled(space, [(relation.heads, relation.tails) for relation in found], weak)
+        found = [
+            replace(new, strength=old.strength) if len(new) >= LEAST_PAIRS else old
+            for old, new in zip(found, again, strict=True)
+        ]
     return [_earlier_word_first(relation) for relation in sorted(found, key=lambda r: -r.strength)]
 
 
@@ -106,27 +114,39 @@ def _find_groups(space: Space, edges: Edges, significance: Significance) -> list
     return [group for group in groups if len(group)]
 
 
-def filled(space: Space, groups: list[tuple[Ints, Ints]]) -> list[Found]:
+def filled(space: Space, groups: list[tuple[Ints, Ints]], weak: bool = False) -> list[Found]:
     """For each group of heads and tails, the pairs that win both their words until it runs out."""
-    batches = in_parallel(lambda part: _fill(space, groups[part]), blocks(len(groups), 8))
+    batches = in_parallel(lambda part: _fill(space, groups[part], weak), blocks(len(groups), 8))
     return [relation for batch in batches for relation in batch]
 
 
-def _fill(space: Space, groups: list[tuple[Ints, Ints]]) -> list[Found]:
+def _fill(space: Space, groups: list[tuple[Ints, Ints]], weak: bool) -> list[Found]:
     points = space.points
     samples = (spread(*group) for group in groups)
     relations = [learn(Examples.plain(points[heads], points[tails])) for heads, tails in samples]
     axes = np.concatenate([relation.axes for relation in relations])
     found = []
-    for relation, products in zip(relations, np.split(axes @ points.T, len(groups)), strict=True):
+    projections = np.split(axes @ points.T, len(groups))
+    for group, relation, products in zip(groups, relations, projections, strict=True):
         heads, tails, cosines, parallel = space.edges.along(products[0], 0.12)
         fits = relation.fit(products.take(heads, 1), products.take(tails, 1), cosines)
+        if weak:
+            gaps = _rarity_gaps(heads, tails) - np.median(_rarity_gaps(*group))
+            fits += _WEAK_CLOSENESS * (cosines - relation.closeness) + _WEAK_RARITY * (
+                1 - np.abs(gaps)
+            )
         confidences = Contest(space.crowding).among(Candidates(heads, tails, cosines, fits))
         won = winners(heads, confidences)
         won = won[np.isin(won, winners(tails, confidences))]
         pairs = heads[won], tails[won], confidences[won], parallel[won]
         found.append(Found(relation.axes[0], 0, *pairs).trimmed())
     return found
+
+
+def _rarity_gaps(heads: Ints, tails: Ints) -> Floats:
+    """Within a relation, a tail is rarer than its head by about the same factor."""
+    gaps: Floats = np.log((tails + 100) / (heads + 100))
+    return gaps
 
 
 def _without_repeats(found: list[Found]) -> list[Found]:

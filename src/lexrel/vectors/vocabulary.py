@@ -42,18 +42,21 @@ def order_of(table: WordTable) -> Order:
     words = table.words
     if len(words) < 5 * _LEADING or not _is_language(table):
         return "unknown"
-    sample = _bare(table.sample(_SAMPLE), table)
-    if any(
-        pc.mean(pc.less_equal(x[:-1], x[1:])).as_py() > 0.9 for x in (sample, pc.utf8_lower(sample))
-    ):
+    sample, start = _bare(table.sample(_SAMPLE), table), _bare(words[:_LEADING], table)
+    # The start counts too, since the many rare words of equal count may be in alphabetical order.
+    if _ascends(sample) > 0.9 and _ascends(start) > 0.7:
         return "alphabetical"
-    leading, usual = (
-        pc.utf8_length(x).to_numpy() for x in (_bare(words[:_LEADING], table), sample)
-    )
+    leading, usual = (pc.utf8_length(x).to_numpy() for x in (start, sample))
     if not usual.std():
         return "unknown"
     lead = (usual.mean() - leading.mean()) / usual.std() * _LEADING**0.5
     return "by frequency" if lead > 4 else "not by frequency"
+
+
+def _ascends(words: pa.Array) -> float:
+    """The share of words that sort before the next, with or without regard to case."""
+    forms = (words, pc.utf8_lower(words))
+    return float(max(pc.mean(pc.less_equal(x[:-1], x[1:])).as_py() for x in forms))
 
 
 def _is_language(table: WordTable) -> bool:

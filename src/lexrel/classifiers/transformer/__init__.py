@@ -95,8 +95,10 @@ def _digest(task: Task) -> str:
 
 
 def _keep_if_best(checkpoints: Checkpoints, reader: Reader, dev: Task, epoch: int) -> None:
+    """Later epochs are mostly better, so an earlier one must lead by over a standard error."""
     f1 = numbered_f1(dev.labels, scores_of(reader, dev.pairs).argmax(axis=1), dev.unrelated)
     status(f"Epoch {epoch}: F1 {f1:.3f} on the development pairs.")
-    if np.float32(f1) >= float(checkpoints.best.get("f1", 0)):
+    best = float(checkpoints.best.get("f1", 0))
+    if f1 + (f1 * (1 - f1) / len(dev)) ** 0.5 >= best - 1e-6:
         weights = {k: v.to("cpu", copy=True) for k, v in checkpoints.tuned_weights().items()}
-        checkpoints.best = {"f1": torch.tensor(f1, dtype=torch.float32), **weights}
+        checkpoints.best = {"f1": torch.tensor(max(f1, best), dtype=torch.float32), **weights}
