@@ -132,9 +132,7 @@ def _fill(space: Space, groups: list[tuple[Ints, Ints]], weak: bool) -> list[Fou
         fits = relation.fit(products.take(heads, 1), products.take(tails, 1), cosines)
         if weak:
             gaps = _rarity_gaps(heads, tails) - np.median(_rarity_gaps(*group))
-            fits += _WEAK_CLOSENESS * (cosines - relation.closeness) + _WEAK_RARITY * (
-                1 - np.abs(gaps)
-            )
+            fits += _WEAK_CLOSENESS * (cosines - relation.closeness) - _WEAK_RARITY * np.abs(gaps)
         confidences = Contest(space.crowding).among(Candidates(heads, tails, cosines, fits))
         won = winners(heads, confidences)
         won = won[np.isin(won, winners(tails, confidences))]
