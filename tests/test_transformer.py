@@ -64,7 +64,7 @@ def test_it_learns_and_is_saved_whole(saved, run, tmp_path):
 def test_an_answer_does_not_depend_on_the_other_rows(saved):
     model, _ = saved
     odd = [("ice cream", "frozen_food"), ("[MASK]", "[SEP] [PAD]"), ("long " * 200, "東京")]
-    pairs = [row[:2] for row in TEST[:5]] + odd
+    pairs = [row[:2] for row in TEST[:9]] + odd + [pair[::-1] for pair in odd]
     together = shares(model, pairs * 2)
     assert np.allclose(
         together, np.vstack([shares(model, [pair]) for pair in pairs * 2]), atol=0.02

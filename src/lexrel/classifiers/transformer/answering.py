@@ -1,9 +1,11 @@
 """Quick answers from a tuned model."""
 
+from collections.abc import Callable
+
 import numpy as np
 import torch
 
-from lexrel.arrays import Floats, Ints
+from lexrel.arrays import Floats, positions_in
 from lexrel.classifiers.protocol import Arrays, Pairs
 from lexrel.classifiers.transformer.reader import Reader
 from lexrel.native import blocks
@@ -34,11 +36,12 @@ def int8_peaks(arrays: Arrays, pairs: Pairs, device: torch.device) -> Arrays:
     inputs = reader.inputs(pairs[:_INT8_SAMPLE])
     rows = np.arange(inputs.pair_count)
     with int8.measured_peaks(reader.encoder) as peaks:
-        exact = reader.log_shares(inputs, rows)
+        exact = reader.log_shares(inputs, rows, reader.all_states(inputs, rows))
     found = {f"peaks.{name}": sizes.numpy() for name, sizes in peaks.items()}
     if not int8.is_available(cpu := torch.device("cpu")):
         return {}
-    rough = opened(arrays | found, cpu).log_shares(inputs, rows)
+    reader = opened(arrays | found, cpu)
+    rough = reader.log_shares(inputs, rows, reader.all_states(inputs, rows))
     change = np.abs(np.exp(exact) - np.exp(rough)).sum(axis=1).mean() / 2
     if change > _INT8_CHANGE:
         status(f"int8 would move probabilities by {change:.3f}, so this model does not use it.")
@@ -55,11 +58,22 @@ def scores_of(reader: Reader, pairs: Pairs) -> Floats:
         explained_memory(reader.mean.device),
     ):
         for part in blocks(len(distinct), _PAIRS_AT_ONCE):
-            inputs = reader.inputs(Pairs(pairs.words, distinct)[part])
-            rows: Ints = np.arange(inputs.pair_count)
-            scores = reader.log_shares(inputs, rows, lambda count: progress.update(0.7 * count))
-            unsure = rows[scores.max(axis=1) < np.log(_SURE)]
-            scores[unsure] = (scores[unsure] + reader.log_shares(inputs, unsure + len(rows))) / 2
+            found.append(_block_scores(reader, Pairs(pairs.words, distinct)[part], progress.update))
             progress.update(part.stop - progress.n)
-            found.append(scores)
     return np.vstack(found)[which.ravel()]
+
+
+def _block_scores(reader: Reader, pairs: Pairs, advance: Callable[[float], object]) -> Floats:
+    """The pairs are in order. One whose reverse is among them needs no second reading."""
+    inputs, rows = reader.inputs(pairs), np.arange(len(pairs))
+    states = reader.all_states(inputs, rows, lambda count: advance(0.7 * count))
+    scores = reader.log_shares(inputs, rows, states)
+    unsure = rows[scores.max(axis=1) < np.log(_SURE)]
+    heads, tails = pairs.numbers.T
+    mirrors = positions_in(
+        heads * len(pairs.words) + tails, (tails * len(pairs.words) + heads)[unsure]
+    )
+    turned = states[torch.tensor(mirrors)]
+    turned[torch.tensor(mirrors < 0)] = reader.all_states(inputs, unsure[mirrors < 0] + len(rows))
+    scores[unsure] = (scores[unsure] + reader.log_shares(inputs, unsure + len(rows), turned)) / 2
+    return scores

@@ -169,8 +169,8 @@ class Reader(nn.Module):
         return states
 
     @torch.no_grad()
-    def log_shares(self, inputs: Inputs, rows: Ints, done: Callable[[int], object] = int) -> Floats:
-        scores = self.scores(inputs, rows, self.all_states(inputs, rows, done))
+    def log_shares(self, inputs: Inputs, rows: Ints, states: Tensor) -> Floats:
+        scores = self.scores(inputs, rows, states)
         shares: Floats = scores.log_softmax(dim=1).cpu().numpy()
         return shares
 
