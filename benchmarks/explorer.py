@@ -48,18 +48,22 @@ def page_speed():
 
 
 def review_gain():
-    """The wrong pairs of the first 20 are rejected, and nothing else is marked. Ten draws."""
-    report("relation", "precision at 50", "after the review", "draws that gain", "that lose")
-    for name in ("family", "capital-world"):
+    """Precision at 20 and 50, as a mean of ten draws. Accepted pairs count as the first."""
+    report("relation", "wrong in the first 20", "at first", "those rejected", "the rest accepted")
+    glove = vectors("glove")
+    for name in ("family", "capital-world", "city-in-state", "gram2-opposite"):
         right, runs = answer_key()[name], []
         for draw in range(10):
             examples = random.Random(draw).sample(by_relation(google())[name], 5)
-            first = lexrel.expand(examples, vectors("glove")).pairs
-            wrong = [pair for pair in first[:20] if lowered([pair])[0] not in right]
-            second = lexrel.expand(examples, vectors("glove"), counter_examples=wrong).pairs
-            runs.append([len(set(lowered(found)) & right) / 50 for found in (first, second)])
-        gains = np.diff(runs)
-        report(name, *np.mean(runs, axis=0).tolist(), (gains > 0).sum(), (gains < 0).sum())
+            first = lexrel.expand(examples, glove).pairs
+            good = [pair for pair in first[:20] if lowered([pair])[0] in right]
+            wrong = [pair for pair in first[:20] if pair not in good]
+            second = lexrel.expand(examples, glove, counter_examples=wrong).pairs
+            third = good + lexrel.expand(examples + good, glove, counter_examples=wrong).pairs
+            lists = [lowered(found) for found in (first, second, third)]
+            runs.append([[len(set(x[:top]) & right) / top for top in (20, 50)] for x in lists])
+        means = np.mean(runs, axis=0).round(3)
+        report(name, 20 - 20 * means[0, 0], *means)
 
 
 BENCHMARKS = (page_speed, review_gain)

@@ -114,7 +114,7 @@ def _train(text: Text, settings: Training, folder: Path) -> None:
         "window": settings.window,
         "min_count": settings.min_count,
         "epochs": epochs,
-        "sample": 1e-4,
+        "sample": max(1e-4, 1 / len(counts)),  # in a small vocabulary every word is frequent
         "seed": settings.seed,
         "workers": text.corpus.workers.count,
     }

@@ -101,8 +101,11 @@ class Expansion:
         pool = self._pool
         self._relation = learn(examples, pool.examples(self._counter))
         self._products = pool.products(self._relation.axes)
-        self._pairs = pairs = self._candidates()
-        self._confidences = self._contest.among(pairs)
+        # A refused pair stays a rival, or its head's next tail, which is mostly worse, would rise.
+        pairs = self._candidates()
+        allowed = ~pool.among(pairs.heads, pairs.tails, self._counter)
+        self._confidences = self._contest.among(pairs)[allowed]
+        self._pairs = pairs = pairs[allowed]
         if self._contest.is_loose:
             for words in (pairs.heads, pairs.tails):
                 earlier_uses = ranks_within(words, np.lexsort((-self._confidences, words)))
@@ -135,8 +138,7 @@ class Expansion:
         if len(fits) > self._contestants:
             least = np.partition(fits, -self._contestants)[-self._contestants]
             pairs = pairs[np.flatnonzero(fits >= least)]
-        distinct = pool.variants[pairs.heads] != pool.variants[pairs.tails]
-        return pairs[distinct & ~pool.among(pairs.heads, pairs.tails, self._counter)]
+        return pairs[pool.variants[pairs.heads] != pool.variants[pairs.tails]]
 
     def _likeliest(self, likeness: Floats, allowed: Bools) -> Ints:
         words = np.flatnonzero(allowed)

@@ -9,7 +9,7 @@ from lexrel.offsets.edges import inverse_lengths
 
 _USUAL_LIKENESS = 0.25
 """Stands in for how alike the heads, or the tails, are when there is only one."""
-_COUNTER_PUSH = 0.3
+_COUNTER_PUSH = 0.1
 
 
 @dataclass(frozen=True)
