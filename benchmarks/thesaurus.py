@@ -68,6 +68,18 @@ def thesaurus_reranked():
     thesaurus_quality(rerank=True)
 
 
+def thesaurus_sample():
+    """100 of the default thesaurus's pairs with a word that WordNet lacks, to be judged."""
+    result = lexrel.thesaurus(vectors=vectors("glove"))
+    known = dict(zip(result.words, Lexicon(wordnet_folder(None), result.words).known, strict=True))
+    rows = [
+        r for r in result if r["head"] < r["tail"] and not (known[r["head"]] and known[r["tail"]])
+    ]
+    report("pairs", len(result) // 2, "with such a word", len(rows))
+    for index in np.random.default_rng(0).choice(len(rows), 100, replace=False):
+        report(*rows[index].values())
+
+
 def thesaurus_speed():
     report("job", "seconds", "peak MB")
     glove = ("--vectors", source("glove"))
@@ -79,4 +91,4 @@ def thesaurus_speed():
         report("the same in the API", timed(lexrel.thesaurus, vectors=source("glove"))[0])
 
 
-BENCHMARKS = (thesaurus_quality, thesaurus_reranked, thesaurus_speed)
+BENCHMARKS = (thesaurus_quality, thesaurus_reranked, thesaurus_sample, thesaurus_speed)

@@ -110,6 +110,7 @@ def test_sentences_and_the_words_between(tmp_path):
 def test_the_scan_agrees_with_brute_force(tmp_path, monkeypatch, sentences, limit):
     monkeypatch.setattr(reading, "BLOCK", 60)
     monkeypatch.setattr(scanning, "_COUPLES_AT_ONCE", 5)
+    monkeypatch.setattr(scanning, "_LEAST_MERGED", 5)
     monkeypatch.setattr(scanning, "_MOST_SENT", 3 * limit)
     lines = [" ".join(words) for words in sentences] + ["zz"]
     corpus = lexrel.Corpus(written(tmp_path / "text", "\n".join(lines)), workers=1)

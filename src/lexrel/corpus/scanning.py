@@ -13,6 +13,7 @@ from lexrel.corpus.shards import tokens_of
 EVERY = 2**62
 """A limit on sentences that is never reached."""
 _COUPLES_AT_ONCE = 4_000_000
+_LEAST_MERGED = 500_000
 _MOST_SENT = 500_000
 """A longer list of pairs is not sent to the workers. What they find is filtered instead."""
 _SIEVE = 4_194_301
@@ -110,7 +111,7 @@ def _merged(parts: Iterable[Shared], limit: int, seed: int) -> Shared:
     waiting, size, settled = [Shared(*np.zeros((4, 0), np.int64))], 0, 0
     for part in parts:
         waiting.append(part)
-        if (size := size + len(part.keys) + len(part.hit_keys)) > max(settled, _COUPLES_AT_ONCE):
+        if (size := size + len(part.keys) + len(part.hit_keys)) > max(settled, _LEAST_MERGED):
             waiting = [_joined(waiting, limit, seed)]
             size, settled = 0, len(waiting[0].keys) + len(waiting[0].hit_keys)
     return _joined(waiting, limit, seed)

@@ -49,8 +49,7 @@ def split_sentences(text: str) -> pa.Array:
             sentences[-1] += sentence
         else:
             sentences.append(sentence)
-        end = sentence[-5:]
-        goes_on = not end.islower() and _ends_in_initial(end)
+        goes_on = not sentence[-5:].islower() and _ends_in_initial(sentence[-5:])
     pieces = [
         piece
         for sentence in sentences
@@ -62,15 +61,19 @@ def split_sentences(text: str) -> pa.Array:
 
 def tokenise(sentences: pa.Array) -> Tokens:
     """No token spans white space, so ICU need see each distinct chunk between spaces only once."""
-    split = pc.utf8_split_whitespace(sentences)
+    split = pc.ascii_split_whitespace(sentences)
     chunks = split.flatten().dictionary_encode()
     text = _INNER_HYPHEN.sub(_JOINER, "\n".join([*chunks.dictionary.to_pylist(), ""]))
-    for mark, stand_in in _APOSTROPHES.items():
+    for mark, stand_in in (
+        *_APOSTROPHES.items(),
+        ("\u202f", " "),
+    ):  # a space that ICU would join at
         text = text.replace(mark, stand_in)
     segments = pa.array(list(WordBreaker(text, "und")), pa.string())
     is_end = pc.equal(segments, "\n").to_numpy(zero_copy_only=False)
-    sizes = np.diff(np.flatnonzero(is_end), prepend=-1) - 1
-    tokens = segments.filter(~is_end).dictionary_encode()
+    is_token = ~pc.utf8_is_space(segments).to_numpy(zero_copy_only=False)
+    sizes = np.diff(np.cumsum(is_token)[is_end], prepend=0)
+    tokens = segments.filter(is_token).dictionary_encode()
     vocabulary = pc.replace_substring(tokens.dictionary, _JOINER, "-")
     for mark, stand_in in _APOSTROPHES.items():
         vocabulary = pc.replace_substring(vocabulary, stand_in, mark)
