@@ -15,7 +15,7 @@ from lexrel.mining.labels import distinct_labels, label
 from lexrel.progress import note
 from lexrel.report.ends import word_ends
 from lexrel.report.scene import Origin
-from lexrel.vectors.vectors import Vectors, Words
+from lexrel.vectors.vectors import Vectors, Words, load
 
 _HELD = np.array(["", "only A", "only B", "both"])
 _CHANGES = np.array(["", "lost", "gained", "kept"])
@@ -57,4 +57,4 @@ def compare(a: Any, b: Any, *, words: Words = None, seed: int = 0) -> Result:
 def _vectors(source: Any, words: Words) -> Vectors:
     if isinstance(source, Corpus) or is_text(source):
         return Sources(None, words, source, 0).vectors
-    return Sources(source, words, None, 0).vectors
+    return load(source, words)

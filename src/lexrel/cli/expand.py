@@ -62,9 +62,7 @@ def expand(
         top=top,
         method=method,
         counter_examples=read_arguments(counter),
-        heads=[word for argument in heads for word in options.words_of(argument)]
-        if heads
-        else None,
+        heads=options.words_of(heads),
         score=read_arguments(score) if score else None,
         **settings,
     )

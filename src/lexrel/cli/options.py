@@ -22,7 +22,11 @@ def couples(context: click.Context, parameter: click.Parameter, given: tuple[str
     return [tuple(text.rsplit("=", 1)) for text in given]
 
 
-def words_of(argument: str) -> list[str]:
+def words_of(arguments: tuple[str, ...]) -> list[str] | None:
+    return [word for argument in arguments for word in _words(argument)] if arguments else None
+
+
+def _words(argument: str) -> list[str]:
     """A file of words, or words between commas."""
     from lexrel.vectors.vectors import read_words
 

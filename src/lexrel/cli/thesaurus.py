@@ -49,7 +49,7 @@ def thesaurus(
 
     check(output, *heads, *reviewed, settings["vectors"], exports=True)
     result = thesaurus(
-        [word for argument in heads for word in options.words_of(argument)] if heads else None,
+        options.words_of(heads),
         rerank=rerank or rerank is not None,
         reviewed=read_arguments((), reviewed),
         **settings,

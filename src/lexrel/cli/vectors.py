@@ -54,7 +54,7 @@ def convert(source: str, output: str, words: int | str | None) -> None:
     show_default=True,
     help="relpair gives vectors of pairs.",
 )
-@click.option("--dimensions", type=int, help="[default: 300, or 100 for a small corpus]")
+@click.option("--dimensions", type=int, help="[default: 300, or fewer for a small corpus]")
 @click.option("--epochs", type=int, help="[default: 5, and up to 30 for a small corpus]")
 @click.option("--window", default=5, show_default=True)
 @click.option("--min-count", default=5, show_default=True, help="Leave out rarer words.")

@@ -13,7 +13,7 @@ from lexrel.mining.pool import Pool
 from lexrel.mining.space import NEIGHBOURS
 from lexrel.native import blocks
 from lexrel.offsets.edges import SAME_WORD
-from lexrel.pairs.links import REVERSES, Hierarchy, kind_of
+from lexrel.pairs.links import REVERSES, Hierarchy, kind_of, turned_down
 from lexrel.pairs.table import PairTable
 from lexrel.progress import note
 
@@ -84,28 +84,16 @@ def _reranked(
 
 def decisions(reviewed: PairTable) -> list[Row]:
     """One for each pair of words. Where rows disagree, a rejection wins, and then the first."""
-    rows = [
-        Row(
-            row["head"],
-            row["tail"],
-            kind_of(row["relation"]),
-            row["score"],
-            "accepted" if yes else "rejected",
-        )
-        for row, yes, no in zip(reviewed, reviewed.accepted, reviewed.rejected, strict=True)
-        if yes or no
-    ]
-    refused = {
-        (x.head, x.tail, x.relation)
-        for row in rows
-        if row.review == "rejected"
-        for x in row.both_ways()
-    }
-    standing = [
-        r for r in rows if r.review == "accepted" and (r.head, r.tail, r.relation) not in refused
-    ]
+    standing, rejected = [], []
+    verdicts = zip(reviewed.accepted, reviewed.rejected, turned_down(reviewed), strict=True)
+    for row, (yes, no, overruled) in zip(reviewed, verdicts, strict=True):
+        link = row["head"], row["tail"], kind_of(row["relation"]), row["score"]
+        if no:
+            rejected.append(Row(*link, "rejected"))
+        elif yes and not overruled:
+            standing.append(Row(*link, "accepted"))
     chosen: dict[frozenset[str], Row] = {}
-    for row in standing + [row for row in rows if row.review == "rejected"]:
+    for row in standing + rejected:
         first = chosen.setdefault(row.couple, row)
         if row.review == "accepted" and row.relation not in {x.relation for x in first.both_ways()}:
             note(f"{row.head}:{row.tail} is accepted twice, and is kept as {first.relation}.")

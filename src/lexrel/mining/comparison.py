@@ -7,8 +7,8 @@ import numpy as np
 
 from lexrel.arrays import Bools, Floats, best_first, row_dots, unit
 from lexrel.mining.significance import coherence, pairing
-from lexrel.mining.space import space_of
 from lexrel.mining.whole_vocabulary import discover_in
+from lexrel.offsets.whitening import fit_whitening
 from lexrel.pairs.table import Pair
 from lexrel.vectors.vectors import Vectors
 
@@ -48,7 +48,7 @@ class _Side:
     def points(self, words: list[str]) -> tuple[Floats, Bools]:
         """A word that is only composed from pieces counts as lacking."""
         found = self.vectors.lookup(words)
-        return space_of(self.vectors).whiten(found.matrix), found.positions >= 0
+        return fit_whitening(self.vectors.matrix)(found.matrix), found.positions >= 0
 
 
 def compare_relations(first: Vectors, second: Vectors, seed: int) -> list[Compared]:

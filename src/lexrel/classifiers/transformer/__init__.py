@@ -1,6 +1,5 @@
 """A fine-tuned encoder, which needs no word vectors."""
 
-import hashlib
 import shutil
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -88,10 +87,8 @@ class Transformer:
 
 
 def _digest(task: Task) -> str:
-    about = ascii((task.pairs.words, task.label_count, task.unrelated, task.seed)).encode()
-    return hashlib.sha256(about + task.pairs.numbers.tobytes() + task.labels.tobytes()).hexdigest()[
-        :24
-    ]
+    rows = task.pairs.words, task.pairs.numbers.tolist(), task.labels.tolist()
+    return cache.digest(ascii((*rows, task.label_count, task.unrelated, task.seed)))
 
 
 def _keep_if_best(checkpoints: Checkpoints, reader: Reader, dev: Task, epoch: int) -> None:

@@ -32,14 +32,14 @@ def opened(arrays: Arrays, device: torch.device) -> Reader:
 
 def int8_peaks(arrays: Arrays, pairs: Pairs, device: torch.device) -> Arrays:
     """What int8 needs, or nothing if it would change this model's answers."""
+    if not int8.is_available(cpu := torch.device("cpu")):
+        return {}
     reader = opened(arrays, device)
     inputs = reader.inputs(pairs[:_INT8_SAMPLE])
     rows = np.arange(inputs.pair_count)
     with int8.measured_peaks(reader.encoder) as peaks:
         exact = reader.log_shares(inputs, rows, reader.all_states(inputs, rows))
     found = {f"peaks.{name}": sizes.numpy() for name, sizes in peaks.items()}
-    if not int8.is_available(cpu := torch.device("cpu")):
-        return {}
     reader = opened(arrays | found, cpu)
     rough = reader.log_shares(inputs, rows, reader.all_states(inputs, rows))
     change = np.abs(np.exp(exact) - np.exp(rough)).sum(axis=1).mean() / 2
