@@ -186,3 +186,10 @@ def test_hypercone_keeps_the_cluster_of_the_known_pairs(world, vectors):
     assert about["size"] == about["known"] + len(result) < 200
     assert about["recall"] == about["known"] / 10 >= 0.5
     assert len(set(result.pairs) & set(pairs[10:])) >= 8
+
+
+def test_ids_with_two_underscores_are_words(world):
+    ids = ([f"item__{word}" for word in world.words], world.matrix)
+    names = ("plural", "past")
+    pairs = [(f"item__{a}", f"item__{b}", x) for x in names for a, b in world.relations[x][:20]]
+    assert lexrel.cluster(pairs, ids, k=2).metrics[0]["v_measure"] == pytest.approx(1)

@@ -58,15 +58,13 @@ def make_encoders(
 
 def _named(name: str, sources: list[Vectors], given: Materials) -> Sequence[Encoder]:
     of_words = [source for source in sources if not source.holds_pairs]
-    if name == "offset" and of_words:
-        return [OffsetEncoder(source) for source in of_words]
+    if name == "offset" and sources:
+        return [OffsetEncoder(source) for source in of_words or sources]
     if name == "relpair" and len(of_words) < len(sources):
         from lexrel.encoders.relpair import StoredPairEncoder
 
         return [StoredPairEncoder(source) for source in sources if source.holds_pairs]
     if given.text is None:
-        if name == "offset":
-            raise LexrelError(f"{sources[0].name} has vectors of pairs. Use --encoder relpair.")
         other = ", or a file of word1__word2 vectors with --vectors" * (name == "relpair")
         raise LexrelError(f"The encoder {name} needs text. Give it with --corpus{other}.")
     return [_on_text(name, of_words, given.text, given)]
