@@ -86,8 +86,8 @@ def decisions(reviewed: PairTable) -> list[Row]:
     """One for each pair of words. Where rows disagree, a rejection wins, and then the first."""
     standing, rejected = [], []
     verdicts = zip(reviewed.accepted, reviewed.rejected, turned_down(reviewed), strict=True)
-    for row, (yes, no, overruled) in zip(reviewed, verdicts, strict=True):
-        link = row["head"], row["tail"], kind_of(row["relation"]), row["score"]
+    for given, (yes, no, overruled) in zip(reviewed, verdicts, strict=True):
+        link = given["head"], given["tail"], kind_of(given["relation"]), given["score"]
         if no:
             rejected.append(Row(*link, "rejected"))
         elif yes and not overruled:
