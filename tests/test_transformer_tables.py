@@ -1,6 +1,7 @@
 import json
 import os
 import re
+import shutil
 import subprocess
 import sys
 import threading
@@ -40,7 +41,7 @@ def model(tmp_path):
 
 @pytest.fixture
 def hub(model):
-    """A local stand-in for the hub, which holds the repository `owner/model`."""
+    """A local hub with `owner/model`. It redirects ranges, and cuts them short."""
     sent = []
 
     class Handler(BaseHTTPRequestHandler):
@@ -50,12 +51,19 @@ def hub(model):
                 b"",
                 {"X-Repo-Commit": "c" * 40, "ETag": f'"{sha1(path.name.encode()).hexdigest()}"'},
             )
-            if not self.path.startswith(("/owner/model/", "/stanfordnlp/glove/")):
+            if self.path.startswith("/owner/gated/"):
+                status, headers = 401, {"X-Error-Code": "GatedRepo"}
+            elif self.headers.get("Authorization") == "Bearer stale":
+                status = 401
+                headers = {"X-Error-Message": "Invalid credentials in Authorization header"}
+            elif not self.path.startswith(("/owner/model/", "/stanfordnlp/glove/", "/store/")):
                 status, headers = 404, {"X-Error-Code": "RepoNotFound"}
             elif not path.is_file():
                 status, headers = 404, {"X-Error-Code": "EntryNotFound"}
+            elif "Range" in self.headers and not self.path.startswith("/store/"):
+                status, headers = 302, {"Location": f"/store/{path.name}"}
             elif span := re.match(r"bytes=(\d+)-(\d+)", self.headers.get("Range", "")):
-                status, body = 206, path.read_bytes()[int(span[1]) : int(span[2]) + 1]
+                status, body = 206, path.read_bytes()[int(span[1]) : int(span[2]) + 1][:100]
             else:
                 status, body = 200, path.read_bytes()
             self.send_response(status)
@@ -144,6 +152,8 @@ def test_only_the_table_is_downloaded_and_only_once(model, hub):
     ("name", "variables", "message"),
     [
         ("owner/other", {}, "no such file, folder or hub model"),
+        ("owner/gated", {}, "is gated"),
+        ("owner/model", {"HF_TOKEN": "stale"}, "refuses your token"),
         ("owner/model", {"HF_HUB_OFFLINE": "1"}, "cannot be downloaded"),
     ],
 )
@@ -152,6 +162,20 @@ def test_impossible_downloads_get_one_message(hub, name, variables, message):
     assert result.returncode == 1
     assert message in result.stderr
     assert result.stderr.count("\n") == 1
+
+
+def test_shards_in_the_hubs_cache_serve_offline(model, hub):
+    expected, commit = lexrel.expand("man:woman", model).pairs, "c" * 40
+    (model / "model.safetensors").rename(model / "part-1.safetensors")
+    shards = {"weight_map": {"embeddings.word_embeddings.weight": "part-1.safetensors"}}
+    (model / "model.safetensors.index.json").write_text(json.dumps(shards))
+    home = model.parent / "hf/hub/models--owner--model"
+    shutil.copytree(model, home / "snapshots" / commit)
+    for name, text in (("refs/main", commit), (f".no_exist/{commit}/model.safetensors", "")):
+        (home / name).parent.mkdir(parents=True)
+        (home / name).write_text(text)
+    result = hub[0]("owner/model", HF_HUB_OFFLINE="1")
+    assert [(row["head"], row["tail"]) for row in tsv_rows(result.stdout)] == expected != []
 
 
 def test_a_safetensors_file_stands_for_its_folder(model):

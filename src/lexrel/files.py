@@ -29,6 +29,12 @@ def read_bytes(path: PathLike) -> bytes:
         return Path(path).expanduser().read_bytes()
 
 
+def read_range(path: Path, start: int, stop: int) -> bytes:
+    with path.open("rb") as file:
+        end = min(stop, file.seek(0, os.SEEK_END))
+        return file.read(max(end - file.seek(start), 0))
+
+
 def decode(data: bytes, name: PathLike) -> str:
     from bs4.dammit import UnicodeDammit
 

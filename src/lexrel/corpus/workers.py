@@ -6,7 +6,7 @@ Tasks carry their data and results come back whole, so workers need no shared di
 import signal
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import BrokenExecutor
+from concurrent.futures import BrokenExecutor, CancelledError
 from dataclasses import dataclass
 from itertools import chain, islice
 from typing import Any, TypeVar
@@ -17,7 +17,10 @@ from lexrel.progress import note
 Output = TypeVar("Output")
 Task = tuple[Any, ...]
 _RESTARTS = 3
-_ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1")
+_ENVIRONMENT = {
+    **dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1"),
+    "LOKY_MAX_MEMORY_LEAK_SIZE": "1e15",  # or loky takes a loaded model for a leak, and restarts
+}
 
 
 @dataclass(frozen=True)
@@ -60,7 +63,7 @@ def _in_processes(
 
     pending: deque[Task] = deque()
     for _ in range(_RESTARTS):
-        pool = get_reusable_executor(count, env=_ONE_THREAD, initializer=_ignore_interrupts)
+        pool = get_reusable_executor(count, env=_ENVIRONMENT, initializer=_ignore_interrupts)
         try:
             submit = lambda task, pool=pool: pool.submit(function, *task)  # noqa: E731
             yield from _in_order(submit, tasks, 2 * count, pending)
@@ -82,6 +85,8 @@ def _on_dask(
 ) -> Iterator[Output]:
     with needing("dask", "--scheduler"):
         from distributed import Client, KilledWorker
+        from distributed.client import ClosedClientError
+        from distributed.comm import CommClosedError
     try:
         client = Client(address, set_as_default=False)
     except (OSError, ValueError) as error:
@@ -96,4 +101,8 @@ def _on_dask(
         except (KilledWorker, ImportError) as error:
             raise LexrelError(
                 f"The Dask workers failed ({error}). Each needs this lexrel, and enough memory."
+            ) from error
+        except (CancelledError, ClosedClientError, CommClosedError) as error:
+            raise LexrelError(
+                f"The Dask scheduler at {address} is gone. Start it, and run the command again."
             ) from error

@@ -57,7 +57,7 @@ class Base:
         source = self.folder if _is_folder(self.name) else self.name
         with _opening(self.name):
             found = AutoTokenizer.from_pretrained(
-                source, config=self.config(), trust_remote_code=False
+                source, config=self.config(), revision=self.stamp, trust_remote_code=False
             )
             if found.backend_tokenizer.get_vocab_size(with_added_tokens=False) <= 5:
                 raise ValueError("it has no tokenizer.json")

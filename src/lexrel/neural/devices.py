@@ -2,12 +2,14 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from pathlib import Path
 
 import psutil
 import torch
 
 from lexrel.errors import LexrelError
 
+_CONTAINER_LIMIT = Path("/sys/fs/cgroup/memory.max")
 _SMALLER = "Choose a smaller --base, or close other programs."
 
 
@@ -44,7 +46,10 @@ def mixed_precision(device: torch.device, wanted: bool = True) -> torch.autocast
 def free_memory(device: torch.device) -> int:
     if device.type == "cuda":
         return torch.cuda.mem_get_info(device)[0]
-    return int(psutil.virtual_memory().available)
+    free = int(psutil.virtual_memory().available)
+    # psutil sees the whole machine, also from inside a container.
+    limit = _CONTAINER_LIMIT.read_text().strip() if _CONTAINER_LIMIT.is_file() else ""
+    return min(free, int(limit) - psutil.Process().memory_info().rss) if limit.isdecimal() else free
 
 
 def check_memory(needed: int, device: torch.device, job: str) -> None:

@@ -1,7 +1,6 @@
 """A transformer's input embedding table as word vectors, from a folder or the hub."""
 
 import json
-import os
 import re
 import shutil
 from collections.abc import Iterator
@@ -15,6 +14,7 @@ from tokenizers import Tokenizer
 
 from lexrel.arrays import Floats
 from lexrel.errors import LexrelError
+from lexrel.files import read_range
 from lexrel.progress import bar
 from lexrel.vectors.table import WordTable, open_table, write_table
 
@@ -45,11 +45,8 @@ class ModelFolder:
         return path if path.is_file() else None
 
     def stream(self, filename: str, start: int, stop: int) -> Iterator[bytes]:
-        with (self._folder / (self._weights if filename == _WEIGHTS else filename)).open(
-            "rb"
-        ) as file:
-            end = min(stop, file.seek(0, os.SEEK_END))
-            yield file.read(max(end - file.seek(start), 0))
+        path = self._folder / (self._weights if filename == _WEIGHTS else filename)
+        yield read_range(path, start, stop)
 
 
 def convert_transformer(model: ModelFiles, folder: Path) -> None:
