@@ -1,10 +1,11 @@
 import csv
+import gzip
 
 import pandas as pd
 import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
-from hypothesis import given
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 from openpyxl import Workbook
 
@@ -42,6 +43,7 @@ def test_what_is_written_reads_back(tmp_path, extension, rows):
     "content",
     [
         lines("\t").encode(),
+        gzip.compress(lines("\t").encode(), mtime=0),
         lines(",", "\r\n").encode("cp1252"),
         lines(";", "\r").encode("utf-8-sig"),
         lines("\t", "\t\r\n\r\n").encode("utf-16"),
@@ -160,3 +162,43 @@ def test_a_folder_in_the_layout_of_bats(tmp_path):
         (*pair, "I01 [plural]") for pair in (("cat", "cats"), ("fish", "fish"), ("fish", "fishes"))
     ]
     assert triples(read_pairs(tmp_path)) == [*plurals, ("king", "queen", "gender")]
+
+
+def test_a_packed_file_is_refused_if_damaged_or_too_large(tmp_path, monkeypatch):
+    (path := tmp_path / "pairs.tsv.gz").write_bytes(gzip.compress(lines("\t").encode())[:-12])
+    with pytest.raises(lexrel.LexrelError, match="cut off"):
+        read_pairs(path)
+    path.write_bytes(gzip.compress(b"a\tb\n" * 1000))
+    monkeypatch.setattr("lexrel.pairs.reading.MAX_BYTES", 100)
+    with pytest.raises(lexrel.LexrelError, match="Split it"):
+        read_pairs(path)
+
+
+CELL = st.sampled_from(
+    ["a", "b c", "é", "007", "null", "1.5", "-2e3", "head", "tail"] * 4
+    + ["", " a", "a\xa0", "'=a", "'a", "1,5", "relation", "```", '"', "\x0c", "\ufeffa"]
+)
+HEADER = ("head", "tail", "relation", "score", "note")
+
+
+@settings(max_examples=400)
+@given(
+    st.integers(2, 5).flatmap(
+        lambda n: st.lists(st.lists(CELL, min_size=n, max_size=n), min_size=1)
+    ),
+    st.sampled_from("\t,;|"),
+    st.sampled_from(["\n", "\r\n", "\r", "\n\n"]),
+    st.sampled_from([None, HEADER, ("Word 2", "word1", "Label", "", "x")]),
+)
+@example([["a", "b"], ["head", "tail"]], "\t", "\n", HEADER)
+def test_large_files_read_as_small_ones_do(tmp_path, monkeypatch, rows, separator, end, header):
+    rows = [header[: len(rows[0])], *rows] if header else rows
+    (tmp_path / "pairs.txt").write_bytes(lines(separator, end, rows).encode())
+    outcomes = []
+    for least in (0, 10**9):
+        monkeypatch.setattr("lexrel.pairs.plain.LEAST_CHARACTERS", least)
+        try:
+            outcomes.append(list(read_pairs(tmp_path / "pairs.txt")))
+        except lexrel.LexrelError as error:
+            outcomes.append(str(error))
+    assert outcomes[0] == outcomes[1]

@@ -1,7 +1,7 @@
 """Works out which column of a user's table is which."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 from lexrel.errors import LexrelError
 from lexrel.progress import note
@@ -45,20 +45,19 @@ def is_plain_pair(cells: Sequence[str]) -> bool:
     return words in {"left/right", "first/second", "from/to", "subject/object"}
 
 
-def guessed_columns(rows: Sequence[Sequence[str]], source: str) -> list[str]:
-    """Names for the columns of a table with no header."""
-    width = len(rows[0])
+def guessed_columns(columns: Sequence[Collection[str]], source: str) -> list[str]:
+    """Names for the columns of a table with no header, from the distinct cells of each."""
+    width = len(columns)
     names = ["head", "tail", "relation", "score"][:width]
     names += [f"column {index + 1}" for index in range(len(names), width)]
     if width == 2:
         return names
-    columns = list(zip(*rows, strict=True))
     if width > 3 and not all(map(_is_number, filter(None, columns[3]))):
         names[3] = "column 4"
     if width == 3 and all(map(_is_number, columns[2])) and any("." in c for c in columns[2]):
         return ["head", "tail", "score"]
     # Labels repeat far more than words do.
-    first, second, third = (len(set(column)) for column in columns[:3])
+    first, second, third = map(len, columns[:3])
     for place, kinds, others in ((0, first, min(second, third)), (1, second, min(first, third))):
         if 3 * kinds > others:
             continue

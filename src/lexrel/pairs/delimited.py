@@ -16,7 +16,7 @@ Row = tuple[int, Sequence[str]]
 FORMULA = re.compile(r"'*[=+\-@\t\r]")
 """A spreadsheet runs a cell that starts like this, unless an apostrophe comes first."""
 _SEPARATORS = ("\t", ",", ";", "|", " ", ":")
-_SAMPLE_LINES = 200
+_SAMPLE_LINES, _SAMPLE_CHARACTERS = 200, 1_000_000
 
 
 def split_pair(text: str) -> list[str]:
@@ -30,8 +30,7 @@ def text_rows(text: str, source: str) -> list[Row]:
     if declared := re.match(r'"?sep=(.)"?[\r\n]', text):  # Excel's own hint
         text, separator = text[declared.end() - 1 :], declared[1]
     else:
-        sample = "".join(islice(filter(str.strip, io.StringIO(text, newline="")), _SAMPLE_LINES))
-        separator = max(_SEPARATORS, key=lambda candidate: _suitability(sample, candidate))
+        separator = separator_of(text)
     try:
         rows = list(_rows(text, separator, csv.QUOTE_MINIMAL))
         # In a file that nobody quoted, two words that are quotation marks swallow the rows between.
@@ -45,6 +44,12 @@ def text_rows(text: str, source: str) -> list[Row]:
         return list(_rows(text, separator, csv.QUOTE_NONE))
     except csv.Error as error:
         raise LexrelError(f"{source}, {error}. Is this a table of pairs?") from error
+
+
+def separator_of(text: str) -> str:
+    lines = io.StringIO(text[:_SAMPLE_CHARACTERS], newline="")
+    sample = "".join(islice(filter(str.strip, lines), _SAMPLE_LINES))
+    return max(_SEPARATORS, key=lambda candidate: _suitability(sample, candidate))
 
 
 def _suitability(sample: str, separator: str) -> tuple[bool, float]:

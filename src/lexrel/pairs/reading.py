@@ -1,5 +1,6 @@
 """From whatever a user has to a pair table."""
 
+import io
 import json
 import os
 from collections.abc import Iterable, Mapping, Sequence
@@ -14,11 +15,14 @@ from lexrel.pairs.analogies import analogy_rows, is_analogies
 from lexrel.pairs.columns import named_columns
 from lexrel.pairs.delimited import split_pair, text_rows
 from lexrel.pairs.folders import read_folder
+from lexrel.pairs.plain import plain_table
 from lexrel.pairs.rows import checked, from_rows
 from lexrel.pairs.table import COLUMNS, PairTable, joined
 from lexrel.pairs.workbooks import sheet_rows
 from lexrel.pairs.writing import FORMAT_KEY, FORMAT_VERSION
+from lexrel.unpacking import DAMAGE, damaged, unpacked
 
+MAX_BYTES = 2_000_000_000
 _GIVEN = "the given pairs"
 _PAIR_FORM = r"Write head:tail, with \: for a colon inside a word."
 
@@ -49,7 +53,7 @@ def read_arguments(arguments: Sequence[str], paths: Sequence[str] = ()) -> PairT
 
 
 def _is_path(name: str) -> bool:
-    endings = {".tsv", ".csv", ".txt", ".json", ".parquet", ".xlsx"}
+    endings = {".tsv", ".csv", ".txt", ".json", ".parquet", ".xlsx", ".gz"}
     return (
         name == files.STANDARD_INPUT
         or os.path.lexists(name)
@@ -60,8 +64,13 @@ def _is_path(name: str) -> bool:
 def _from_file(path: str) -> PairTable:
     if Path(path).expanduser().is_dir():
         return read_folder(Path(path).expanduser())
-    data = files.read_bytes(path)
     name = "standard input" if path == files.STANDARD_INPUT else path
+    try:
+        data = unpacked(io.BytesIO(files.read_bytes(path))).read(MAX_BYTES + 1)
+    except DAMAGE as error:
+        raise damaged(name, error) from error
+    if len(data) > MAX_BYTES:
+        raise LexrelError(f"{name} holds over {MAX_BYTES / 1e9:g} GB. Split it into several files.")
     if data.startswith(b"PAR1") and b"\0" in data:
         table = _from_arrow(_parquet(data, name), name)
     elif data.startswith(b"PK\x03\x04"):
@@ -70,9 +79,10 @@ def _from_file(path: str) -> PairTable:
         text = files.decode(data, name)
         if path.lower().endswith(".json") or text.lstrip()[:2] in {"[{", "[[", "[\n", "[]"}:
             table = _from_items(_json(text, name), name)
+        elif is_analogies(text):
+            table = from_rows(analogy_rows(text, name), name)
         else:
-            rows = analogy_rows(text, name) if is_analogies(text) else text_rows(text, name)
-            table = from_rows(rows, name)
+            table = plain_table(text, name) or from_rows(text_rows(text, name), name)
     table.inputs = (path,)
     return table
 

@@ -9,12 +9,12 @@ from lexrel.pairs.delimited import Row
 from lexrel.pairs.table import PairTable
 from lexrel.progress import note
 
-_ROWS_ABOVE_HEADER = 20
+ROWS_ABOVE_HEADER = 20
 
 
 def from_rows(rows: list[Row], name: str) -> PairTable:
     """Find the header, if there is one, below any title, and the pairs below that."""
-    names, start = _header(rows)
+    names, start = find_header(rows)
     if skipped := rows[: start - bool(names)]:
         note(f"{name}: the text up to line {skipped[-1][0]} is read as a title, not as pairs.")
     header, body = rows[start - 1][1] if names else None, rows[start:]
@@ -42,15 +42,15 @@ def from_rows(rows: list[Row], name: str) -> PairTable:
                     "Quote a word that holds the separator."
                 )
             table[index] = (*cells[:width], *[""] * (width - len(cells)))
-    names = names or guessed_columns(table, name)
+    names = names or guessed_columns([set(c) for c in zip(*table, strict=True)], name)
     columns = {key: [cells[index] for cells in table] for index, key in enumerate(names)}
     columns = {key: c for key, c in columns.items() if not key.startswith("column ") or any(c)}
     return checked(columns, name, "line", [number for number, _ in body])
 
 
-def _header(rows: list[Row]) -> tuple[list[str] | None, int]:
+def find_header(rows: list[Row]) -> tuple[list[str] | None, int]:
     """The column names, if given, and where the pairs start."""
-    top = [cells for _, cells in rows[:_ROWS_ABOVE_HEADER]]
+    top = [cells for _, cells in rows[:ROWS_ABOVE_HEADER]]
     pairs_above = 0
     for index, cells in enumerate(top):
         names = named_columns(cells) if pairs_above < 2 and not is_plain_pair(cells) else None
