@@ -7,6 +7,7 @@ import re
 import signal
 import subprocess
 import sys
+import threading
 import time
 import tracemalloc
 from collections import Counter
@@ -110,7 +111,7 @@ def test_sentences_and_the_words_between(tmp_path):
 def test_the_scan_agrees_with_brute_force(tmp_path, monkeypatch, sentences, limit):
     monkeypatch.setattr(reading, "BLOCK", 60)
     monkeypatch.setattr(scanning, "_COUPLES_AT_ONCE", 5)
-    monkeypatch.setattr(scanning, "_LEAST_MERGED", 5)
+    monkeypatch.setattr("lexrel.corpus.merging._LEAST_MERGED", 5)
     monkeypatch.setattr(scanning, "_MOST_SENT", 3 * limit)
     lines = [" ".join(words) for words in sentences] + ["zz"]
     corpus = lexrel.Corpus(written(tmp_path / "text", "\n".join(lines)), workers=1)
@@ -258,3 +259,16 @@ def test_dask_gives_the_same_even_if_a_worker_is_killed(large, tmp_path, monkeyp
     dying_once(monkeypatch, tmp_path / "died")
     assert scanned(large, monkeypatch, tmp_path / "c", scheduler=scheduler) == alone
     assert (tmp_path / "died").exists()
+
+
+def test_a_lost_scheduler_gets_a_message():
+    distributed = pytest.importorskip("distributed")
+    dask = pytest.importorskip("dask")
+    settings = {"n_workers": 0, "host": "127.0.0.1", "dashboard_address": None}
+    with distributed.LocalCluster(**settings) as cluster:
+        threading.Timer(2, cluster.close).start()
+        with (
+            dask.config.set({"distributed.comm.timeouts.connect": "1s"}),
+            pytest.raises(lexrel.LexrelError, match="is gone"),
+        ):
+            list(Workers(1, cluster.scheduler_address).map(abs, [(1,), (2,)]))

@@ -108,6 +108,7 @@ def test_a_stopped_run_resumes_to_the_same_model(base, monkeypatch, caplog, cach
         step(tuner, rows, number)
 
     monkeypatch.setattr(checkpoints, "INTERVAL", 0)
+    monkeypatch.setattr(checkpoints, "WORK_FOR_EACH_WRITE", 0)
     monkeypatch.setattr(tuning.Tuner, "_step", stopping_once)
     with pytest.raises(KeyboardInterrupt):
         lexrel.train(TRAINING, **options)
@@ -206,4 +207,4 @@ def test_a_missing_extra_gives_the_install_command():
     ]
     done = subprocess.run(line, capture_output=True, text=True)
     assert done.returncode == 1
-    assert done.stderr.endswith('pip install ".[torch]"\n')
+    assert done.stderr.endswith('-m pip install "lexrel[torch]"\n')

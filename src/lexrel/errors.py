@@ -1,6 +1,8 @@
 """The one exception that lexrel raises for input it cannot use, and the common checks."""
 
 import re
+import shlex
+import sys
 from collections.abc import Collection, Iterable, Iterator
 from contextlib import contextmanager
 from numbers import Integral
@@ -39,6 +41,6 @@ def needing(extra: str, feature: str) -> Iterator[None]:
     try:
         yield
     except ModuleNotFoundError as error:
-        raise LexrelError(
-            f'{feature} needs {error.name}. In lexrel\'s folder, run: pip install ".[{extra}]"'
-        ) from error
+        # pip reads the extra from the installed lexrel, wherever that came from.
+        command = f'{shlex.quote(sys.executable)} -m pip install "lexrel[{extra}]"'
+        raise LexrelError(f"{feature} needs {error.name}. Run: {command}") from error

@@ -1,12 +1,20 @@
 """Checks that the verbs share."""
 
-from collections.abc import Collection
+from collections.abc import Callable, Collection, Iterable, Mapping
 
 from lexrel.errors import LexrelError, check_count, listed
 
 
 def check_seed(seed: object) -> None:
     check_count("seed", seed, 0, 2**32 - 1)
+
+
+Renaming = Mapping[str, str] | Iterable[tuple[str, str]]
+
+
+def renamer(rename: Renaming, labels: Collection[str]) -> Callable[[str], str]:
+    names = {matching_label(old, labels): new for old, new in dict(rename).items()}
+    return lambda label: names.get(label, label)
 
 
 def matching_label(name: str, labels: Collection[str]) -> str:

@@ -1,7 +1,6 @@
 """`lexrel.export`"""
 
 import re
-from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from typing import Any
 
@@ -9,12 +8,12 @@ import numpy as np
 import pyarrow as pa
 
 from lexrel import files
-from lexrel.api.arguments import matching_label
+from lexrel.api.arguments import Renaming, renamer
 from lexrel.api.result import Result
 from lexrel.errors import LexrelError
 from lexrel.pairs.links import turned_down
 from lexrel.pairs.reading import read_pairs
-from lexrel.pairs.table import Pair, PairTable
+from lexrel.pairs.table import PairTable
 from lexrel.report.ends import word_ends
 from lexrel.report.saving import FIGURES, PAGE, check_format
 from lexrel.report.scene import Origin
@@ -25,7 +24,7 @@ def export(
     pairs: Any,
     path: files.PathLike,
     *,
-    rename: Mapping[str, str] | Iterable[Pair] = (),
+    rename: Renaming = (),
     vectors: Any = None,
     language: str | None = None,
     plot: str | None = None,
@@ -38,11 +37,8 @@ def export(
     extension, table = check_format(path, plot=plot), read_pairs(pairs)
     if language is not None and not re.fullmatch(r"[a-zA-Z]+(-[a-zA-Z0-9]+)*", language):
         raise LexrelError(f"{language!r} is not a language tag such as en or de-CH.")
-    labels = set(table["relation"])
-    names = {matching_label(old, labels): new for old, new in dict(rename).items()}
-    renamed = PairTable(
-        table.by_name() | {"relation": [names.get(x, x) for x in table["relation"]]}
-    )
+    name_of = renamer(rename, set(table["relation"]))
+    renamed = PairTable(table.by_name() | {"relation": [*map(name_of, table["relation"])]})
     kept = pa.array(np.logical_not(turned_down(renamed)), pa.bool_())
     columns = {name: column.filter(kept) for name, column in renamed.by_name().items()}
     result = Result(columns, table.inputs, origin=getattr(table, "origin", Origin()))

@@ -1,14 +1,14 @@
 """`lexrel.thesaurus` and `lexrel.ready_model`"""
 
 import os
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from numbers import Real
 from typing import Any
 
 import numpy as np
 
 from lexrel import files
-from lexrel.api.arguments import matching_label
+from lexrel.api.arguments import Renaming, renamer
 from lexrel.api.model import Model, known_pairs, load_model
 from lexrel.api.result import Result
 from lexrel.api.sources import Sources
@@ -19,7 +19,6 @@ from lexrel.lexicon.choosing import Judge
 from lexrel.mining.pool import Pool
 from lexrel.pairs.links import REVERSES
 from lexrel.pairs.reading import read_pairs
-from lexrel.pairs.table import Pair
 from lexrel.progress import note
 from lexrel.report.ends import word_ends
 from lexrel.report.scene import Origin
@@ -42,7 +41,7 @@ def thesaurus(
     *,
     model: Model | files.PathLike | None = None,
     rerank: Model | files.PathLike | bool = False,
-    rename: Mapping[str, str] | Iterable[Pair] = (),
+    rename: Renaming = (),
     wordnet: files.PathLike | None = None,
     top: int = 10,
     threshold: float | None = None,
@@ -88,7 +87,7 @@ def thesaurus(
     for one in models if own or rerank else ():
         pairs = pairs[known_pairs(pairs, one.vectors, "are not judged")[0]]
     least = (0.5 if own else READY_THRESHOLD) if threshold is None else threshold
-    found = typed(pairs, least, *_judges(models, dict(rename))) if len(pairs) else []
+    found = typed(pairs, least, *_judges(models, rename)) if len(pairs) else []
     rows = consistent(found, decisions(earlier), None if heads is None else set(spelled), top)
     answered = {word for row in rows for word in (row.head, row.tail)}
     if lonely := listed(word for key, word in spelled.items() if key not in answered):
@@ -104,10 +103,9 @@ def _opened(model: Model | files.PathLike) -> Model:
     return model if isinstance(model, Model) else load_model(model)
 
 
-def _judges(models: list[Model], rename: dict[str, str]) -> list[Judge]:
-    labels = {label for model in models for label in model.labels}
-    names = {matching_label(old, labels): new for old, new in rename.items()}
-    return [Judge([names.get(x, x) for x in model.labels], model.probabilities) for model in models]
+def _judges(models: list[Model], rename: Renaming) -> list[Judge]:
+    name_of = renamer(rename, {label for model in models for label in model.labels})
+    return [Judge([*map(name_of, model.labels)], model.probabilities) for model in models]
 
 
 def _columns(rows: list[Row], spelled: dict[str, str], reviewed: bool) -> dict[str, Any]:

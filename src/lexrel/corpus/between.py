@@ -10,6 +10,7 @@ from scipy import sparse
 from lexrel.arrays import Ints, positions_in, ranks_within, runs
 from lexrel.corpus.corpus import Text
 from lexrel.corpus.mentions import Mentions, Terms, terms_for
+from lexrel.corpus.merging import merged
 from lexrel.corpus.scanning import couples, summed
 from lexrel.corpus.shards import tokens_of
 from lexrel.corpus.tokens import folded
@@ -31,12 +32,8 @@ def select_pairs(text: Text) -> list[tuple[str, str]]:
     terms, numbers = terms_for(spellings, text.corpus.keep_case)
     names = dict(zip(numbers[::-1].tolist(), spellings[::-1], strict=True))
 
-    waiting: list[list[np.ndarray]] = []
-    for part in text.map("Choosing pairs", _count_near, terms):
-        waiting.append(part)
-        if sum(len(keys) for keys, *_ in waiting) > 2 * len(waiting[0][0]):
-            waiting = [_added(waiting)]
-    keys, weights, counts = _added(waiting)
+    parts = text.map("Choosing pairs", _count_near, terms)
+    keys, weights, counts = merged(parts, _added, lambda part: len(part[0]))
     heads, tails = np.divmod(keys, max(terms.count, 1))
     left, right = np.bincount(heads, weights), np.bincount(tails, weights)
     heads, tails, weights = (x[counts >= _LEAST_PAIR_COUNT] for x in (heads, tails, weights))

@@ -13,6 +13,7 @@ import pyarrow as pa
 from lexrel import cache, files
 from lexrel.arrays import Ints
 from lexrel.corpus import reading, shards
+from lexrel.corpus.merging import merged
 from lexrel.corpus.tokens import are_words, folded
 from lexrel.corpus.workers import Output, Workers
 from lexrel.errors import LexrelError, check_count, listed
@@ -89,14 +90,8 @@ class Text:
 
     def word_counts(self) -> pa.Table:
         """Each word's `key`, commonest `spelling` and `count`, the most frequent first."""
-        total = pa.table({"spelling": pa.array([], pa.string()), "count": np.zeros(0, np.int64)})
-        settled = 0
-        for counts in self.map("Counting words", _count_tokens):
-            total = pa.concat_tables([total, counts])
-            if len(total) > 2 * settled:
-                settled = len(total := _summed(total))
         order = [("count", "descending"), ("spelling", "descending")]
-        total = _summed(total).sort_by(order)
+        total = merged(self.map("Counting words", _count_tokens), _summed, len).sort_by(order)
         total = total.append_column("key", folded(total["spelling"], self.corpus.keep_case))
         words = total.group_by("key", use_threads=False).aggregate(
             [("spelling", "first"), ("count", "sum")]
@@ -146,6 +141,6 @@ def _count_tokens(shard: bytes, number: int) -> pa.Table:
     )
 
 
-def _summed(counts: pa.Table) -> pa.Table:
-    sums = counts.group_by("spelling").aggregate([("count", "sum")])
+def _summed(parts: list[pa.Table]) -> pa.Table:
+    sums = pa.concat_tables(parts).group_by("spelling").aggregate([("count", "sum")])
     return sums.rename_columns(["spelling", "count"])

@@ -2,18 +2,19 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
 from lexrel.arrays import Ints, positions_in, ranks_within, runs
 from lexrel.corpus.corpus import SHARD_SHIFT, Text
 from lexrel.corpus.mentions import Terms
+from lexrel.corpus.merging import merged
 from lexrel.corpus.shards import tokens_of
 
 EVERY = 2**62
 """A limit on sentences that is never reached."""
 _COUPLES_AT_ONCE = 4_000_000
-_LEAST_MERGED = 500_000
 _MOST_SENT = 500_000
 """A longer list of pairs is not sent to the workers. What they find is filtered instead."""
 _SIEVE = 4_194_301
@@ -107,14 +108,8 @@ def summed(keys: Ints, *values: np.ndarray) -> tuple[np.ndarray, ...]:
 
 
 def _merged(parts: Iterable[Shared], limit: int, seed: int) -> Shared:
-    """Parts wait until they outweigh what is merged, so that each is sorted only a few times."""
-    waiting, size, settled = [Shared(*np.zeros((4, 0), np.int64))], 0, 0
-    for part in parts:
-        waiting.append(part)
-        if (size := size + len(part.keys) + len(part.hit_keys)) > max(settled, _LEAST_MERGED):
-            waiting = [_joined(waiting, limit, seed)]
-            size, settled = 0, len(waiting[0].keys) + len(waiting[0].hit_keys)
-    return _joined(waiting, limit, seed)
+    join = partial(_joined, limit=limit, seed=seed)
+    return merged(parts, join, lambda part: len(part.keys) + len(part.hit_keys))
 
 
 def _joined(parts: list[Shared], limit: int, seed: int) -> Shared:

@@ -8,6 +8,7 @@ import numpy as np
 from lexrel.arrays import Bools, Floats, best_first, row_dots, unit
 from lexrel.mining.significance import coherence, pairing
 from lexrel.mining.whole_vocabulary import discover_in
+from lexrel.offsets.edges import SAME_WORD
 from lexrel.offsets.whitening import fit_whitening
 from lexrel.pairs.table import Pair
 from lexrel.vectors.vectors import Vectors
@@ -107,7 +108,7 @@ def _judged(
     )
     heads, tails = np.array([[number[word] for word in pair] for pair in pairs]).T
     known = np.array(
-        [has[heads] & has[tails] & (row_dots(p[heads], p[tails]) < 0.9999) for p, has in spaces]
+        [has[heads] & has[tails] & (row_dots(p[heads], p[tails]) < SAME_WORD) for p, has in spaces]
     )
     comparable = np.count_nonzero(known.all(axis=0)) >= _LEAST_JUDGED
 

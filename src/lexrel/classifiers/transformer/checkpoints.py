@@ -10,8 +10,8 @@ from torch import Tensor
 from lexrel import files
 from lexrel.classifiers.transformer.tuning import Tuner
 
-INTERVAL = 30
-"""Seconds between checkpoints, or more if writing one takes over a fiftieth of that."""
+INTERVAL, WORK_FOR_EACH_WRITE = 30, 50
+"""Between checkpoints lie these seconds, or this many times as long as writing one took."""
 
 
 class Checkpoints:
@@ -39,7 +39,7 @@ class Checkpoints:
         with files.replacing(self._path) as scratch:
             safetensors.torch.save_file(flat, scratch)
         now = time.monotonic()
-        self._due = now + max(INTERVAL, 50 * (now - start) * bool(INTERVAL))
+        self._due = now + max(INTERVAL, WORK_FOR_EACH_WRITE * (now - start))
 
     def resume(self) -> bool:
         try:
