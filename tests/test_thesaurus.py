@@ -3,53 +3,24 @@ import threading
 from functools import partial
 from hashlib import sha256
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
-from itertools import islice, pairwise
+from itertools import pairwise
 
 import networkx
 import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from worlds import made_up_words, tsv_rows, write_text_vectors
+from wordnets import KNOWN, UNKNOWN, family_rows, write_wordnet
+from worlds import tsv_rows, write_text_vectors
 
 import lexrel
 from lexrel.lexicon import database
 from lexrel.pairs.links import REVERSES
 
-NAMES = made_up_words(np.random.default_rng(1))
-FAMILIES = [list(islice(NAMES, 5)) for _ in range(150)]
-"""A word, its synonym, its antonym, its hypernym and a part of it."""
-KNOWN, UNKNOWN = FAMILIES[:120], FAMILIES[120:]
-
-
-def write_wordnet(folder):
-    """A database in WordNet's own format, where a synset's number is its place in the file."""
-    folder.mkdir(parents=True)
-    for pos in ("noun", "verb", "adj", "adv"):
-        for name in (f"data.{pos}", f"index.{pos}", f"{pos}.exc"):
-            (folder / name).touch()
-    lines, index = [], []
-    for word, synonym, *others in KNOWN:
-        own, opposite, parent, part = (f"{200 * (len(lines) + n):08}" for n in range(4))
-        links = f"003 ! {opposite} n 0101 @ {parent} n 0000 %p {part} n 0000"
-        lines.append(f"{own} 03 n 02 {word} 0 {synonym} 0 {links} | x")
-        places = {word: own, synonym: own} | dict(
-            zip(others, (opposite, parent, part), strict=True)
-        )
-        lines += [f"{places[other]} 03 n 01 {other} 0 000 | x" for other in others]
-        index += [f"{lemma} n 1 0 1 0 {place}\n" for lemma, place in places.items()]
-    (folder / "data.noun").write_text("".join(f"{line:199}\n" for line in lines), newline="")
-    (folder / "index.noun").write_text("".join(sorted(index)))
-    return folder
-
 
 @pytest.fixture(scope="module")
 def place(tmp_path_factory):
-    folder, random, rows = tmp_path_factory.mktemp("thesaurus"), np.random.default_rng(0), {}
-    moves = random.standard_normal((6, 48)) * np.array([[0], [0], [0.7], [0.7], [0.7], [0.5]])
-    for family in FAMILIES:
-        own = random.standard_normal(48) + moves + 0.15 * random.standard_normal((6, 48))
-        rows |= zip([*family, family[0] + "s"], own, strict=True)
+    folder, rows = tmp_path_factory.mktemp("thesaurus"), family_rows(48)
     write_text_vectors(folder / "vectors.txt", list(rows), np.array(list(rows.values())))
     write_wordnet(folder / "WordNet/dict")
     return folder
@@ -173,6 +144,7 @@ def test_wordnet_is_downloaded_and_checked(place, tmp_path, monkeypatch):
     with ThreadingHTTPServer(("127.0.0.1", 0), handler) as server:
         threading.Thread(target=server.serve_forever).start()
         monkeypatch.delenv("WNSEARCHDIR")
+        monkeypatch.setattr("lexrel.downloads._RETRIES", 0)
         monkeypatch.setattr(database, "INSTALLED", tmp_path)
         monkeypatch.setattr(database, "URL", f"http://127.0.0.1:{server.server_port}/wn.tar.gz")
         try:

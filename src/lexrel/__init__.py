@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from lexrel.api.train_vectors import train_vectors
     from lexrel.corpus.corpus import Corpus
     from lexrel.errors import LexrelError
+    from lexrel.experiments.reproduce import reproduce
     from lexrel.vectors.vectors import Vectors, load
 
 __all__ = [
@@ -36,6 +37,7 @@ __all__ = [
     "load",
     "load_model",
     "ready_model",
+    "reproduce",
     "scan",
     "thesaurus",
     "train",
@@ -63,6 +65,7 @@ _HOMES = {
     "scan": "api.scan",
     "train_vectors": "api.train_vectors",
     "compare": "api.compare",
+    "reproduce": "experiments.reproduce",
 }
 
 

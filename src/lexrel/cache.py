@@ -23,6 +23,8 @@ _KINDS = (
     "encodings",
     "models",
     "wordnet",
+    "datasets",
+    "experiments",
 )
 Content = TypeVar("Content")
 

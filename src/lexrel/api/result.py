@@ -17,7 +17,8 @@ from lexrel.report.scene import Origin, Scene
 
 if TYPE_CHECKING:
     import pandas as pd
-    from matplotlib.figure import Figure
+
+    from lexrel.report.figures import Plot
 
 _ROWS_SHOWN = 20
 Metrics = dict[str, Any]
@@ -50,7 +51,7 @@ class Output(ABC):
         else:
             save_report(self._scene(), path, plot, language)
 
-    def plot(self, kind: str | None = None, *, relations: str | Iterable[str] = ()) -> "Figure":
+    def plot(self, kind: str | None = None, *, relations: str | Iterable[str] = ()) -> "Plot":
         """Draw the "map", the "arrows" of some `relations`, the "silhouette" or the "confusion"."""
         scene, asked = self._scene(), [relations] if isinstance(relations, str) else relations
         numbers = [scene.names.index(matching_label(name, scene.names)) for name in asked]
@@ -92,7 +93,10 @@ class Result(PairTable, Output):
 
 
 def table_text(table: pa.Table) -> str:
-    rows = [table.column_names, *(row.values() for row in table.to_pylist())]
+    return aligned([table.column_names, *(row.values() for row in table.to_pylist())])
+
+
+def aligned(rows: Iterable[Iterable[object]]) -> str:
     cells = [[cell_text(value) for value in row] for row in rows]
     widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
     return "\n".join("  ".join(map(str.ljust, row, widths)).rstrip() for row in cells)

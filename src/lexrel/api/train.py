@@ -86,6 +86,8 @@ def train(
     model = Model(method, labels, trained.arrays, sources, device)
 
     if assigned is not None:
+        if plain_folds and trained.tuned:  # Attia et al. tune once, before the folds
+            classifier = trained.tuned
         judged, found = task, cross_validate(classifier, task, sources, assigned, cap)
         model.evaluated_on = f"{folds} {'plain folds' if plain_folds else 'folds grouped by head'}"
     elif task.dev:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from copy import deepcopy
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import islice, product
 
 import numpy as np
@@ -66,9 +66,15 @@ class _Network(nn.Module):
 @dataclass(frozen=True)
 class Cnn:
     multi_task: bool
+    chosen: tuple[_Settings, int] | None = None
+    """The settings and the number of epochs, if they need no search."""
 
     def train(self, task: Task, sources: list[Vectors]) -> Trained:
         """Choose the settings and the epoch on a fifth of the pairs, then train on all."""
+        if self.chosen:
+            settings, epochs = self.chosen
+            *_, network = islice(self._epochs(task, sources, settings), epochs)
+            return Trained({name: value.numpy() for name, value in network.state_dict().items()})
         if self.multi_task and task.unrelated is None:
             note("No label means unrelated, so the network has one task. Name it with --unrelated.")
         held = fair_folds(task.pairs.numbers[:, 0], task.labels, 5, task.seed) == 0
@@ -81,9 +87,9 @@ class Cnn:
             best = int(np.argmax([f1 for f1, _, _ in trials]))
             (_, epochs, answers), settings = trials[best], _GRID[best]
             status(f"Chose {epochs} epochs, with {str(settings).partition('(')[2][:-1]}.")
-            *_, network = islice(self._epochs(task, sources, settings), epochs)
-        arrays = {name: value.numpy() for name, value in network.state_dict().items()}
-        return Trained(arrays, None if task.dev else (np.flatnonzero(held), answers))
+            tuned = replace(self, chosen=(settings, epochs))
+            arrays = tuned.train(task, sources).arrays
+        return Trained(arrays, None if task.dev else (np.flatnonzero(held), answers), tuned)
 
     def predictor(self, arrays: Arrays, sources: list[Vectors]) -> Callable[[Pairs], Floats]:
         widths = tuple(width for width in (1, 2) if f"filters.{width}.bias" in arrays)

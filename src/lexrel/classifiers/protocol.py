@@ -54,6 +54,8 @@ class Trained:
     """All that the classifier learned. This is what is saved."""
     held_out: tuple[Ints, Ints] | None = None
     """If training held rows of the task out: those rows, and the labels that they were given."""
+    tuned: "Classifier | None" = None
+    """If training searched for settings: the classifier with those that it chose."""
 
 
 class Classifier(Protocol):

@@ -16,6 +16,7 @@ from lexrel.cli.discover import discover
 from lexrel.cli.evaluate import evaluate
 from lexrel.cli.expand import expand
 from lexrel.cli.export import export
+from lexrel.cli.reproduce import reproduce
 from lexrel.cli.thesaurus import thesaurus
 from lexrel.cli.train import train
 from lexrel.cli.vectors import vectors
@@ -70,6 +71,7 @@ class _Commands(click.Group):
         thesaurus,
         export,
         vectors,
+        reproduce,
     ],
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )

@@ -100,12 +100,13 @@ rename = click.option(
     callback=couples,
     help="Rename a relation, as in SIMILAR=synonym.",
 )
+workers = click.option(
+    "--workers", type=int, metavar="N", help="For text.  [default: one for each core]"
+)
 _READING = (
     click.option("--field", metavar="NAME", help="The text in JSON Lines.  [default: text]"),
     click.option("--keep-case", is_flag=True, help="Words that differ in case are different."),
-    click.option(
-        "--workers", type=int, metavar="N", help="For text.  [default: one for each core]"
-    ),
+    workers,
     click.option("--scheduler", metavar="ADDRESS", help="Scan and encode on this Dask cluster."),
 )
 Command = Callable[..., None]

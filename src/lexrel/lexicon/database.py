@@ -2,11 +2,12 @@
 
 import os
 import shutil
+import tarfile
 from pathlib import Path
 
 from lexrel import cache, files
+from lexrel.downloads import download
 from lexrel.errors import LexrelError
-from lexrel.progress import status
 
 URL = "https://wordnetcode.princeton.edu/3.0/WordNet-3.0.tar.gz"
 SHA256 = "640db279c949a88f61f851dd54ebbb22d003f8b90b85267042ef85a3781d3a52"
@@ -27,17 +28,10 @@ def wordnet_folder(given: files.PathLike | None) -> Path:
 
 
 def _download(folder: Path) -> None:
-    import pooch
-
-    status(f"Fetching {URL}. This happens once.")
-    pooch.get_logger().setLevel("WARNING")
-    try:
-        pooch.retrieve(URL, SHA256, "wordnet.tar.gz", folder, pooch.Untar(extract_dir="unpacked"))
-    except (OSError, ValueError) as error:
-        raise LexrelError(
-            f"Cannot download WordNet from {URL} ({type(error).__name__}). Give its folder with "
-            "--wordnet, or install it: apt install wordnet-base."
-        ) from error
+    remedy = "Give WordNet's folder with --wordnet, or install it: apt install wordnet-base."
+    download([URL], SHA256, folder / "wordnet.tar.gz", remedy)
+    with tarfile.open(folder / "wordnet.tar.gz") as archive:
+        archive.extractall(folder / "unpacked", filter="data")
     for path in folder.glob("unpacked/*/dict/*"):
         path.rename(folder / path.name)
     shutil.rmtree(folder / "unpacked")

@@ -1,0 +1,1 @@
+"""The tables and figures of both papers, as uses of the public API."""
