@@ -272,3 +272,14 @@ def test_a_lost_scheduler_gets_a_message():
             pytest.raises(lexrel.LexrelError, match="is gone"),
         ):
             list(Workers(1, cluster.scheduler_address).map(abs, [(1,), (2,)]))
+
+
+def test_pictures_in_a_folder_are_named_and_passed_over(tmp_path, caplog):
+    (folder := tmp_path / "texts").mkdir()
+    (folder / "a.txt").write_text("The cat sat.")
+    (folder / "logo.PNG").write_bytes(b"\x89PNG\r\n\x1a\n\0\0")
+    assert lexrel.scan(folder, [("cat", "sat")])["score"] == [1]
+    assert "logo.PNG" in caplog.text
+    (folder / "b.pdf").write_bytes(b"%PDF-1.4\n\xe2\xe3\0")
+    with pytest.raises(lexrel.LexrelError, match=r"b\.pdf"):
+        lexrel.scan(folder, [("cat", "sat")])

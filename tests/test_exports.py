@@ -105,3 +105,8 @@ def test_graphml_reads_back(tmp_path):
         *rows[:2],
         ("北京", "\\x01", "is", 1),
     }
+
+
+def test_a_thesaurus_without_synonyms_says_what_to_try(tmp_path):
+    with pytest.raises(lexrel.LexrelError, match="lower --threshold"):
+        lexrel.export([("hot", "cold", "antonym")], tmp_path / "synonyms.txt")

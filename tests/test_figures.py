@@ -1,3 +1,4 @@
+import sys
 from itertools import combinations
 
 import numpy as np
@@ -8,6 +9,7 @@ from sklearn.manifold import TSNE, trustworthiness
 
 import lexrel
 from lexrel.arrays import unit
+from lexrel.progress import bar
 from lexrel.report import tsne
 
 
@@ -78,3 +80,18 @@ def test_a_figure_that_cannot_be_drawn_is_refused(run, vector_file, tmp_path):
 def test_a_notebook_shows_words_as_text():
     shown = lexrel.Result({"head": ["<b>"], "tail": ["&"]})._repr_html_()
     assert "<td>&lt;b&gt;</td><td>&amp;</td>" in shown
+
+
+def test_a_notebook_shows_every_discovered_relation(vectors):
+    found = lexrel.discover(vectors)
+    shown = found._repr_html_()
+    for name in set(found["relation"]):
+        assert f"<td>{name}</td><td>{found['relation'].count(name)}</td>" in shown
+
+
+def test_a_notebook_gets_progress_and_a_pipe_does_not(monkeypatch, capsys):
+    monkeypatch.delitem(sys.modules, "ipykernel", raising=False)
+    assert bar("Working", 1).disable
+    monkeypatch.setitem(sys.modules, "ipykernel", sys)
+    with bar("Working", 1) as progress:
+        assert not progress.disable

@@ -1,6 +1,7 @@
 """Notes and progress bars, both on standard error."""
 
 import logging
+import sys
 from typing import NoReturn
 
 from tqdm import tqdm
@@ -21,7 +22,8 @@ def status(message: str) -> None:
 
 
 def bar(description: str, total: int, unit: str = "it", done: int = 0) -> "tqdm[NoReturn]":
-    """A bar that appears on a terminal once work has taken a second."""
+    """A bar that appears on a terminal or in a notebook, once work has taken a second."""
+    watched = (sys.stderr and sys.stderr.isatty()) or "ipykernel" in sys.modules
     return tqdm(
         desc=description,
         total=total,
@@ -30,5 +32,5 @@ def bar(description: str, total: int, unit: str = "it", done: int = 0) -> "tqdm[
         unit_scale=total > 1000,
         delay=1,
         leave=False,
-        disable=None if logger.isEnabledFor(logging.WARNING) else True,
+        disable=not (watched and logger.isEnabledFor(logging.WARNING)),
     )

@@ -125,7 +125,7 @@ def _cluster_row(rows: list[tuple[str, str]]) -> dict[str, Any]:
 
 def _aligned(truth: PairTable, answers: PairTable) -> pa.Array:
     """The row that answers each gold row, or null. A repeated pair takes its answers in turn."""
-    if truth.pairs == answers.pairs:
+    if truth.to_arrow().select([0, 1]) == answers.to_arrow().select([0, 1]):
         return pa.array(np.arange(len(truth)))
     given: dict[Pair, deque[int | None]] = defaultdict(deque)
     for row, pair in enumerate(answers.pairs):

@@ -14,10 +14,8 @@ from lexrel.errors import LexrelError
 from lexrel.pairs.links import turned_down
 from lexrel.pairs.reading import read_pairs
 from lexrel.pairs.table import PairTable
-from lexrel.report.ends import word_ends
 from lexrel.report.saving import FIGURES, PAGE, check_format
 from lexrel.report.scene import Origin
-from lexrel.vectors.vectors import load_several
 
 
 def export(
@@ -44,6 +42,9 @@ def export(
     result = Result(columns, table.inputs, origin=getattr(table, "origin", Origin()))
     drawn = extension in (PAGE, *FIGURES) and plot != "confusion"
     if drawn and not (vectors is None and result.origin.ends):
+        from lexrel.report.ends import word_ends
+        from lexrel.vectors.vectors import load_several
+
         sources = load_several(vectors)
         result.origin = replace(result.origin, ends=word_ends(sources))
         result.inputs += tuple(name for source in sources for name in source.inputs)

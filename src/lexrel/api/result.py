@@ -13,7 +13,7 @@ from lexrel.errors import needing, printable
 from lexrel.pairs.table import PairTable
 from lexrel.pairs.writing import TABLES, save_table
 from lexrel.report.saving import check_format, figure_of, save_report
-from lexrel.report.scene import Origin, Scene
+from lexrel.report.scene import NO_ANSWER, Origin, Scene
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -58,14 +58,7 @@ class Output(ABC):
         return figure_of(scene, kind, numbers)
 
     def _repr_html_(self) -> str:
-        table = self.to_arrow()
-        rows = table.slice(0, _ROWS_SHOWN).to_pylist()
-        lines = [_html_row("th", table.column_names), *(_html_row("td", r.values()) for r in rows)]
-        # The classes keep a notebook from reading $a$ as mathematics.
-        return (
-            f'<table class="tex2jax_ignore mathjax_ignore">{"".join(lines)}</table>'
-            f"<p>{len(rows):,} of {len(table):,} rows</p>"
-        )
+        return _html_table(self.to_arrow(), _ROWS_SHOWN, "rows")
 
     def to_pandas(self) -> "pd.DataFrame":
         with needing("pandas", "to_pandas"):
@@ -88,6 +81,19 @@ class Result(PairTable, Output):
     def _scene(self) -> Scene:
         return Scene(self, self.origin, self.metrics)
 
+    def _repr_html_(self) -> str:
+        """The first rows of a mined result would all be of its first relation."""
+        if self.origin.verb not in ("discover", "cluster", "compare") or not len(self):
+            return super()._repr_html_()
+        scene = self._scene()
+        best = [[":".join(scene.pairs[row]) for row in rows[:6]] for rows in scene.members]
+        overview = {
+            "relation": [name or NO_ANSWER for name in scene.names],
+            "rows": [len(rows) for rows in scene.members],
+            "best pairs": [", ".join(pairs) for pairs in best],
+        }
+        return _html_table(pa.table(overview), 5 * _ROWS_SHOWN, "relations")
+
     def __repr__(self) -> str:
         return f"{table_text(self.to_arrow().slice(0, _ROWS_SHOWN))}\n[{len(self):,} pairs]"
 
@@ -100,6 +106,16 @@ def aligned(rows: Iterable[Iterable[object]]) -> str:
     cells = [[cell_text(value) for value in row] for row in rows]
     widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
     return "\n".join("  ".join(map(str.ljust, row, widths)).rstrip() for row in cells)
+
+
+def _html_table(table: pa.Table, most: int, what: str) -> str:
+    rows = table.slice(0, most).to_pylist()
+    lines = [_html_row("th", table.column_names), *(_html_row("td", r.values()) for r in rows)]
+    # The classes keep a notebook from reading $a$ as mathematics.
+    return (
+        f'<table class="tex2jax_ignore mathjax_ignore">{"".join(lines)}</table>'
+        f"<p>{len(rows):,} of {len(table):,} {what}</p>"
+    )
 
 
 def _html_row(tag: str, values: Iterable[object]) -> str:

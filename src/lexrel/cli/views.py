@@ -48,7 +48,8 @@ def show_relations(result: "Result", pairs_each: int | None = None) -> None:
 
 
 def show_comparison(result: "Result") -> None:
-    for name, rows in _by_relation(result).items():
+    relations = _by_relation(result)
+    for name, rows in relations.items():
         first = rows[0]
         strengths = f"{first['strength_a']:.2f} in A, {first['strength_b']:.2f} in B"
         _show_heading(name, f"{first['held']}, strength {strengths}")
@@ -56,6 +57,9 @@ def show_comparison(result: "Result") -> None:
             if some := [row for row in rows if row["change"] == change]:
                 _show_pairs(some[:20], lead=f"{change} {len(some):,}: ")
     if len(result):
+        held = [rows[0]["held"] for rows in relations.values()]
+        counts = (f"{held.count(kind):,} in {kind}" for kind in ("both", "only A", "only B"))
+        click.secho(f"Relations: {', '.join(counts)}.", bold=True)
         click.secho(_MORE, dim=True)
 
 

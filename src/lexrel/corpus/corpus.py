@@ -102,7 +102,7 @@ class Text:
 def open_text(source: Any) -> Text:
     """Split the corpus into shards, or those of them that an earlier run did not finish."""
     corpus = source if isinstance(source, Corpus) else Corpus(source)
-    paths = reading.find_files(corpus.sources)
+    paths = reading.without_media(reading.find_files(corpus.sources))
     key = " ".join(str(Path(name).expanduser().resolve()) for name in corpus.sources)
     key += f" ({corpus.field})" if corpus.field else ""
     state = cache.digest(f"{shards.VERSION} {reading.BLOCK} {cache.stamp(paths)}")

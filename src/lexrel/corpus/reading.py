@@ -3,6 +3,7 @@
 import codecs
 import glob
 import json
+import mimetypes
 import os
 import re
 from collections.abc import Callable, Iterable, Iterator
@@ -12,6 +13,7 @@ from typing import IO
 
 from lexrel.errors import LexrelError, listed
 from lexrel.files import explained
+from lexrel.progress import note
 from lexrel.unpacking import DAMAGE, damaged, unpacked
 
 BLOCK = 4_000_000
@@ -39,6 +41,15 @@ def find_files(sources: Iterable[str]) -> list[Path]:
             raise LexrelError(f"{source}: {cause}. Give text files, a folder of them or a glob.")
         found |= {file.resolve(): file for file in files}
     return list(found.values())
+
+
+def without_media(paths: list[Path]) -> list[Path]:
+    """Pictures, sound and video hold no text. A PDF does, and so stops the command instead."""
+    kinds = {path: (mimetypes.guess_type(path.name)[0] or "").split("/")[0] for path in paths}
+    texts = [path for path in paths if kinds[path] not in ("image", "audio", "video", "font")]
+    if texts and (media := listed(sorted(set(paths) - set(texts)), 3)):
+        note(f"Not read, since they are no text: {media}.")
+    return texts or paths
 
 
 def is_text(source: object) -> bool:

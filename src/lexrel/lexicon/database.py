@@ -1,7 +1,6 @@
 """Where WordNet's files are."""
 
 import os
-import shutil
 import tarfile
 from pathlib import Path
 
@@ -31,10 +30,9 @@ def _download(folder: Path) -> None:
     remedy = "Give WordNet's folder with --wordnet, or install it: apt install wordnet-base."
     download([URL], SHA256, folder / "wordnet.tar.gz", remedy)
     with tarfile.open(folder / "wordnet.tar.gz") as archive:
-        archive.extractall(folder / "unpacked", filter="data")
-    for path in folder.glob("unpacked/*/dict/*"):
-        path.rename(folder / path.name)
-    shutil.rmtree(folder / "unpacked")
+        for member in archive:
+            if Path(member.name).match("dict/*") and (content := archive.extractfile(member)):
+                (folder / Path(member.name).name).write_bytes(content.read())
     (folder / "wordnet.tar.gz").unlink()
 
 

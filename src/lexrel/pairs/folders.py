@@ -4,8 +4,7 @@ from pathlib import Path
 
 from lexrel import files
 from lexrel.errors import LexrelError
-from lexrel.pairs.delimited import text_rows
-from lexrel.pairs.rows import from_rows
+from lexrel.pairs.plain import text_table
 from lexrel.pairs.table import PairTable
 
 
@@ -22,7 +21,7 @@ def read_folder(folder: Path) -> PairTable:
     rows = []
     for path in paths:
         text = files.decode(files.read_bytes(path), path)
-        for row in from_rows(text_rows(text, str(path)), str(path)):
+        for row in text_table(text, str(path)):
             tails = [tail for part in row["tail"].split("/") if (tail := part.strip())]
             rows += [(row["head"], tail, row["relation"] or path.stem) for tail in tails or ["/"]]
     columns = {

@@ -1,4 +1,4 @@
-"""Reads a large, regular text table through Arrow. Anything else is left to the reader by rows."""
+"""A table in plain text. A large, regular one is read through Arrow, and others row by row."""
 
 import re
 
@@ -6,8 +6,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from lexrel.pairs.columns import guessed_columns
-from lexrel.pairs.delimited import separator_of
-from lexrel.pairs.rows import ROWS_ABOVE_HEADER, find_header
+from lexrel.pairs.delimited import separator_of, text_rows
+from lexrel.pairs.rows import ROWS_ABOVE_HEADER, find_header, from_rows
 from lexrel.pairs.table import PairTable
 
 LEAST_CHARACTERS = 100_000
@@ -16,7 +16,12 @@ _NEEDS_CARE = r"^[\pZ\pC]|[\pZ\pC]$|^'+[=+\-@]|^```"
 _NUMBER = r"^(-?\d+\.?\d*(e[-+]?\d+)?)?$"
 
 
-def plain_table(text: str, name: str) -> PairTable | None:
+def text_table(text: str, name: str) -> PairTable:
+    return _through_arrow(text, name) or from_rows(text_rows(text, name), name)
+
+
+def _through_arrow(text: str, name: str) -> PairTable | None:
+    """None for anything irregular, which the reader by rows then handles or explains."""
     from pyarrow import csv
 
     if len(text) < LEAST_CHARACTERS or '"' in text or text.startswith("sep="):

@@ -13,9 +13,9 @@ from lexrel import files
 from lexrel.errors import LexrelError
 from lexrel.pairs.analogies import analogy_rows, is_analogies
 from lexrel.pairs.columns import named_columns
-from lexrel.pairs.delimited import split_pair, text_rows
+from lexrel.pairs.delimited import split_pair
 from lexrel.pairs.folders import read_folder
-from lexrel.pairs.plain import plain_table
+from lexrel.pairs.plain import text_table
 from lexrel.pairs.rows import checked, from_rows
 from lexrel.pairs.table import COLUMNS, PairTable, joined
 from lexrel.pairs.workbooks import sheet_rows
@@ -82,7 +82,7 @@ def _from_file(path: str) -> PairTable:
         elif is_analogies(text):
             table = from_rows(analogy_rows(text, name), name)
         else:
-            table = plain_table(text, name) or from_rows(text_rows(text, name), name)
+            table = text_table(text, name)
     table.inputs = (path,)
     return table
 

@@ -48,7 +48,7 @@ def from_rows(rows: list[Row], name: str) -> PairTable:
     return checked(columns, name, "line", [number for number, _ in body])
 
 
-def find_header(rows: list[Row]) -> tuple[list[str] | None, int]:
+def find_header(rows: Sequence[Row]) -> tuple[list[str] | None, int]:
     """The column names, if given, and where the pairs start."""
     top = [cells for _, cells in rows[:ROWS_ABOVE_HEADER]]
     pairs_above = 0

@@ -50,6 +50,11 @@ def write_synonyms(table: PairTable, path: Path) -> None:
     """One rule for each word, `a => a, b`, so that synonyms of synonyms are not drawn in."""
     links, names = links_of(table), sorted(set(table["relation"]))
     if any(names) and all(kind_of(name) != "synonym" for name in names):
+        if all(kind_of(name) in REVERSES for name in names):
+            raise LexrelError(
+                "No pair is a synonym, so there is nothing to write. Give thesaurus a lower "
+                "--threshold, or ready --vectors: those from little text hold few synonyms."
+            )
         raise LexrelError(
             f"No relation is named synonym. Choose among {listed(filter(None, names))} with "
             "lexrel export --as NAME=synonym."
