@@ -7,6 +7,7 @@ from benchmarks import (
     classifying,
     clustering,
     corpus,
+    every_command,
     explorer,
     large_sources,
     mining_quality,
@@ -16,6 +17,7 @@ from benchmarks import (
 )
 
 MODULES = (
+    every_command,
     mining_quality,
     mining_speed,
     large_sources,

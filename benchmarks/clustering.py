@@ -14,7 +14,6 @@ from benchmarks.common import (
     command,
     diffvec,
     google,
-    open_world,
     related_pairs,
     report,
     source,
@@ -26,21 +25,6 @@ from lexrel.offsets.kmeans import AllOffsets
 
 SOURCES = ("glove", "explosion", "google-news.txt")
 SEEDS = range(5)
-PAPER_CONES = {  # Table 3 of Jadhav et al.: size and recall
-    "capital-world": (20, 0.129),
-    "currency": (11, 0.100),
-    "city-in-state": (21, 0.162),
-    "family": (12, 0.217),
-    "gram1-adjective-to-adverb": (18, 0.063),
-    "gram2-opposite": (18, 0.172),
-    "gram3-comparative": (30, 0.270),
-    "gram4-superlative": (30, 0.382),
-    "gram5-present-participle": (385, 0.515),
-    "gram6-nationality-adjective": (27, 0.195),
-    "gram7-past-tense": (77, 0.300),
-    "gram8-plural": (12, 0.135),
-    "gram9-plural-verbs": (13, 0.133),
-}
 
 
 def mean_v_measure(table, name, method):
@@ -127,23 +111,4 @@ def all_pairs_memory():
         report(count, k, seconds, round(peak))
 
 
-def hypercones():
-    found = {}
-    for name in SOURCES[:2]:
-        seconds, result = timed(lexrel.expand, google(), open_world(name), method="hypercone")
-        found[name] = {row["relation"]: (row["size"], row["recall"]) for row in result.metrics}
-        report(name, "seconds", seconds)
-    report("size / recall", "paper", *found)
-    for relation, paper in PAPER_CONES.items():
-        cells = (paper, *(cones[relation] for cones in found.values()))
-        report(relation, *(f"{size} / {recall:.2f}" for size, recall in cells))
-
-
-BENCHMARKS = (
-    cluster_quality,
-    cluster_held_out,
-    cluster_count,
-    all_pairs_speed,
-    all_pairs_memory,
-    hypercones,
-)
+BENCHMARKS = (cluster_quality, cluster_held_out, cluster_count, all_pairs_speed, all_pairs_memory)

@@ -11,7 +11,6 @@ from benchmarks.common import (
     data,
     diffvec,
     empty_cache,
-    google,
     program,
     report,
     timed,
@@ -123,14 +122,6 @@ def bert_speed(count=1500, limit=16):
         report(name, "least cosine", f"{row_dots(unit(ours[sample]), unit(theirs)).min():.6f}")
 
 
-def five_encoders():
-    encoders = ["relpair", "bert-c", "bert-d", "word2vec", "fasttext"]
-    options = {"corpus": data("wikipedia"), "k": 13, "sentences": 4}
-    for method in ("kmeans", "auto"):
-        for run in lexrel.cluster(google(), encoder=encoders, method=method, **options).metrics:
-            report(method, run["vectors"][:8], "covered", run["covered"], "V", run["v_measure"])
-
-
 def compare_quality():
     glove = vectors("glove")
     words, matrix, random = glove.words, glove.matrix, np.random.default_rng(0)
@@ -151,4 +142,4 @@ def compare_quality():
             report(f"  {side}", *(relation for relation in held if held[relation] == side))
 
 
-BENCHMARKS = (scan_speed, corpus_discover, bert_speed, five_encoders, compare_quality)
+BENCHMARKS = (scan_speed, corpus_discover, bert_speed, compare_quality)
