@@ -44,7 +44,11 @@ def noisy_pairs(given: Materials, table: Table) -> None:
             ours = cluster_scores(
                 given, rows, vectors, mini_batch=True, **_all_pairs(given), **options
             )
-            default: list[Any] = [*cluster_scores(given, rows, vectors, **_all_pairs(given)), {}, {}]
+            default: list[Any] = [
+                *cluster_scores(given, rows, vectors, **_all_pairs(given)),
+                {},
+                {},
+            ]
             for encoder, *sides in zip([*names, "BERT-C", "BERT-D"], ours, default, strict=False):
                 table.add((name, part, encoder), *(map(s.get, SCORES.values()) for s in sides))
             drawn = f" (at most {each} of each relation, seed {given.seed})" * (part == "sample")
