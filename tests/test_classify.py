@@ -260,3 +260,28 @@ def test_official_scores_of_the_random_baseline(run, data, task, ignored, f1):
     gold, given = (data / f"cogalex-v/test/{name}_task{task}.txt" for name in ("gold", "random"))
     rows = tsv_rows(run("evaluate", gold, given, "--ignore", ignored).stdout)
     assert float(rows[-1]["f1"]) == pytest.approx(f1, abs=5e-5)
+
+
+def test_keeping_the_features_does_not_change_the_model(world, vectors, monkeypatch):
+    pairs = {name: world.relations[name][:30] for name in ("plural", "past", "participle")}
+    monkeypatch.setattr("lexrel.classifiers.static._STEPS", (100, 100))
+    scores = []
+    for most in (0, 10**9):
+        monkeypatch.setattr("lexrel.classifiers.static._VALUES_KEPT", most)
+        model = lexrel.train(pairs, vectors, inverse={"past": "participle"})
+        scores.append(model.classify(world.relations["state"])["score"])
+    assert scores[0] == pytest.approx(scores[1], abs=1e-3)
+
+
+def test_plain_folds_tune_the_network_once(world, vectors, monkeypatch):
+    pytest.importorskip("torch")
+    from lexrel.classifiers import cnn
+
+    plain, searches = cnn.Cnn._best_epoch, []
+    monkeypatch.setattr(cnn, "_GRID", cnn._GRID[:1])
+    monkeypatch.setattr(cnn.Cnn, "_best_epoch", lambda *x: searches.append(x) or plain(*x))
+    pairs = {name: world.relations[name][:20] for name in ("plural", "past")}
+    for is_plain, expected in ((True, 1), (False, 1 + 3)):
+        searches.clear()
+        lexrel.train(pairs, vectors, method="cnn", folds=3, plain_folds=is_plain)
+        assert len(searches) == expected

@@ -1,5 +1,6 @@
 """Compiled kernels, and running them on all cores."""
 
+import sys
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
@@ -25,7 +26,8 @@ def kernel(function: Function) -> Function:
 
 
 @cache
-def _thread_pools() -> ThreadpoolController:
+def _thread_pools(has_scipy: bool) -> ThreadpoolController:
+    """Found again once SciPy has loaded its own BLAS."""
     return ThreadpoolController()
 
 
@@ -35,7 +37,8 @@ def in_parallel(work: Callable[[Item], Output], items: Iterable[Item]) -> Iterat
     Results do not depend on the number of cores, and Ctrl-C waits only for the items in flight.
     """
     pending: deque[Future[Output]] = deque()
-    with _thread_pools().limit(limits=1, user_api="blas"), ThreadPoolExecutor(CORES) as pool:
+    pools = _thread_pools("scipy.linalg" in sys.modules)
+    with pools.limit(limits=1, user_api="blas"), ThreadPoolExecutor(CORES) as pool:
         try:
             for item in items:
                 pending.append(pool.submit(work, item))

@@ -6,7 +6,7 @@ from itertools import islice
 
 import numpy as np
 
-from lexrel.arrays import Floats, Ints
+from lexrel.arrays import Bools, Floats, Ints
 from lexrel.classifiers.calibration import calibrated, fit_label_weights, fit_temperature
 from lexrel.classifiers.protocol import Arrays, Pairs, Task, Trained, choose
 from lexrel.classifiers.static.inputs import Described, Inputs, fit_scaling
@@ -19,6 +19,7 @@ from lexrel.progress import bar
 from lexrel.vectors.vectors import Vectors
 
 Describe = Callable[[list[str]], Described]
+Features = Callable[[Ints, Bools], Floats]
 _NETWORKS = 4
 _EPOCHS = 20
 _STEPS = (600, 8000)
@@ -27,6 +28,7 @@ _HELD_OUT = 3000
 _AXES, _SPELLED_AXES = 0.4, 0.12
 """The most weight for single axes. With less, a model relies less on which words it has seen."""
 _SOURCE_DROPOUT = 0.05
+_VALUES_KEPT = 32_000_000
 _VALUES_AT_ONCE = 32_000_000
 """Words times their inputs: about 100,000 words of one embedding."""
 
@@ -91,11 +93,11 @@ def _describers(arrays: Arrays, sources: list[Vectors]) -> list[Describe]:
 def _train_networks(task: Task, inputs: Inputs, subsets: list[Ints]) -> list[Network]:
     size = 64 if len(task) < 10_000 else 128
     steps = int(np.clip(_EPOCHS * len(task) // size, *_STEPS))
-    own, counts = inputs.own(), np.bincount(task.labels, minlength=task.label_count)
+    features, counts = _features(task, inputs), np.bincount(task.labels, minlength=task.label_count)
     randoms = np.random.default_rng(task.seed).spawn(len(subsets))
     networks = [Network.untrained(len(inputs.column_sources()), counts, r) for r in randoms]
     runs = [
-        network.learn(_batches(task, inputs, own, rows, size, random), steps, random)
+        network.learn(_batches(task, inputs, features, rows, size, random), steps, random)
         for network, rows, random in zip(networks, subsets, randoms, strict=True)
     ]
     with bar("Training", steps) as progress:
@@ -105,18 +107,39 @@ def _train_networks(task: Task, inputs: Inputs, subsets: list[Ints]) -> list[Net
     return networks
 
 
+def _features(task: Task, inputs: Inputs) -> Features:
+    """From rows, and whether each is reversed, to their inputs. Few are computed only once."""
+    own, pairs = inputs.own(), task.pairs.numbers
+    both = np.vstack([pairs, pairs[:, ::-1]]) if task.reverses else pairs
+
+    def computed(some: Ints) -> Floats:
+        return np.hstack([own[some[:, 0]], own[some[:, 1]], inputs.shared(some)], dtype=np.float32)
+
+    if len(both) * len(inputs.column_sources()) > _VALUES_KEPT:
+        return lambda rows, turned: computed(both[rows + turned * len(pairs)])
+    kept = computed(both)
+    return lambda rows, turned: kept[rows + turned * len(pairs)]
+
+
 def _batches(
-    task: Task, inputs: Inputs, own: Floats, rows: Ints, size: int, random: np.random.Generator
+    task: Task,
+    inputs: Inputs,
+    features_of: Features,
+    rows: Ints,
+    size: int,
+    random: np.random.Generator,
 ) -> Iterator[tuple[Floats, Ints]]:
     """A pair with a known reverse comes in either order. Now and then a source is hidden."""
     reverses = np.array([task.reverses.get(label, -1) for label in range(task.label_count)])
     origins, source_count = inputs.column_sources(), len(inputs.sources)
     while True:
         for batch in np.array_split(random.permutation(rows), -(-len(rows) // size)):
-            pairs, labels = task.pairs.numbers[batch], task.labels[batch]
+            labels = task.labels[batch]
             turned = (reverses[labels] >= 0) & (random.random(len(batch)) < 0.5)
-            pairs[turned], labels[turned] = pairs[turned, ::-1], reverses[labels[turned]]
-            features = np.hstack([own[pairs[:, 0]], own[pairs[:, 1]], inputs.shared(pairs)])
+            features, labels = (
+                features_of(batch, turned),
+                np.where(turned, reverses[labels], labels),
+            )
             if source_count > 1:
                 for row in np.flatnonzero(random.random(len(batch)) < _SOURCE_DROPOUT):
                     features[row, origins == random.integers(source_count)] = 0

@@ -4,11 +4,12 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
+import scipy.linalg  # noqa: F401  (a kernel's products use its BLAS, which in_parallel must see)
 
 from lexrel.arrays import Floats, Ints
-from lexrel.classifiers.protocol import softmax
 from lexrel.native import kernel
 
+Layers = tuple[Floats, Floats, Floats]
 HIDDEN = 64
 _RATE = 1e-3
 _DECAY = 0.3
@@ -38,24 +39,12 @@ class Network:
     ) -> Iterator[None]:
         """Take one step each time the caller asks, with a rate that falls to zero."""
         weights = self.first, self.bias, self.second
-        moments = [np.zeros((2, values.size), np.float32) for values in weights]
+        first, bias, second = (np.zeros((2, values.size), np.float32) for values in weights)
         for step, (rows, labels) in zip(range(steps), batches, strict=False):
             rate = _RATE * min((step + 1) / _WARM_UP, 1) * (1 - step / steps)
-            gradients = self._gradients(rows, labels, random)
-            for values, gradient, moment in zip(weights, gradients, moments, strict=True):
-                kept = 1 if values is self.bias else 1 - rate * _DECAY
-                _adam(values.ravel(), gradient.ravel(), moment, np.float32(rate), np.float32(kept))
+            draws = _draws(rows.shape, random), _draws((len(rows), HIDDEN), random)
+            _step(weights, (first, bias, second), rows, labels, draws, rate)
             yield
-
-    def _gradients(self, rows: Floats, labels: Ints, random: np.random.Generator) -> list[Floats]:
-        rows *= _dropout(rows.shape, _INPUT_DROPOUT, random)
-        sums = rows @ self.first + self.bias
-        gates = _dropout((len(rows), HIDDEN), _HIDDEN_DROPOUT, random) * (sums[:, :HIDDEN] > 0)
-        hidden = sums[:, :HIDDEN] * gates
-        errors = softmax(hidden @ self.second + sums[:, HIDDEN:])
-        errors[np.arange(len(rows)), labels] -= 1
-        back = np.hstack([errors @ self.second.T * gates, errors])
-        return [rows.T @ back, back.sum(axis=0), hidden.T @ errors]
 
 
 def side_by_side(networks: list[Network]) -> Network:
@@ -69,9 +58,70 @@ def side_by_side(networks: list[Network]) -> Network:
     return Network(joined([n.first for n in networks]), joined([n.bias for n in networks]), second)
 
 
-def _dropout(shape: tuple[int, ...], share: float, random: np.random.Generator) -> Floats:
-    draws = np.frombuffer(random.bytes(int(np.prod(shape))), np.uint8).reshape(shape)
-    return (draws >= round(256 * share)) * np.float32(1 / (1 - share))
+def _draws(shape: tuple[int, ...], random: np.random.Generator) -> Ints:
+    return np.frombuffer(random.bytes(shape[0] * shape[1]), np.uint8).reshape(shape)
+
+
+@kernel
+def _step(
+    weights: Layers,
+    moments: Layers,
+    rows: Floats,
+    labels: Ints,
+    draws: tuple[Ints, Ints],
+    rate: float,
+) -> None:
+    """One kernel, since threads that make many small calls of numpy mostly wait for each other."""
+    first, bias, second = weights
+    _drop(rows, draws[0], _INPUT_DROPOUT)
+    sums = rows @ first
+    hidden = np.empty((len(rows), HIDDEN), np.float32)
+    gates = np.empty_like(hidden)
+    for row in range(len(rows)):
+        for unit in range(len(bias)):
+            sums[row, unit] += bias[unit]
+        for unit in range(HIDDEN):
+            hidden[row, unit] = max(sums[row, unit], np.float32(0))
+            gates[row, unit] = sums[row, unit] > 0
+    _drop(hidden, draws[1], _HIDDEN_DROPOUT)
+    _drop(gates, draws[1], _HIDDEN_DROPOUT)
+    errors = hidden @ second
+    for row in range(len(rows)):
+        _softmax_error(errors[row], sums[row, HIDDEN:], labels[row])
+    back, bias_slopes = errors @ second.T, np.zeros(len(bias), np.float32)
+    for row in range(len(rows)):
+        for unit in range(len(bias)):
+            slope = (
+                back[row, unit] * gates[row, unit] if unit < HIDDEN else errors[row, unit - HIDDEN]
+            )
+            sums[row, unit] = slope
+            bias_slopes[unit] += slope
+    step, kept = np.float32(rate), np.float32(1 - rate * _DECAY)
+    _adam(first.ravel(), (rows.T @ sums).ravel(), moments[0], step, kept)
+    _adam(bias, bias_slopes, moments[1], step, np.float32(1))
+    _adam(second.ravel(), (hidden.T @ errors).ravel(), moments[2], step, kept)
+
+
+@kernel
+def _drop(values: Floats, draws: Ints, share: float) -> None:
+    least, scale = np.uint8(round(256 * share)), np.float32(1 / (1 - share))
+    for row in range(len(values)):
+        for column in range(values.shape[1]):
+            values[row, column] *= scale if draws[row, column] >= least else np.float32(0)
+
+
+@kernel
+def _softmax_error(scores: Floats, linear: Floats, label: int) -> None:
+    """Turn the sum of both scores into probabilities, less 1 at the right label."""
+    highest, total = np.float32(-np.inf), np.float32(0)
+    for index in range(len(scores)):
+        scores[index] += linear[index]
+        highest = max(highest, scores[index])
+    for index in range(len(scores)):
+        scores[index] = np.exp(scores[index] - highest)
+        total += scores[index]
+    for index in range(len(scores)):
+        scores[index] = scores[index] / total - (index == label)
 
 
 @kernel
