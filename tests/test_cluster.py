@@ -10,6 +10,7 @@ from worlds import by_relation, tsv_rows
 
 import lexrel
 from lexrel.clustering.self_tuning import self_tuning
+from lexrel.evaluation.clusters import silhouette
 from lexrel.offsets.kmeans import AllOffsets
 
 METHODS = ["auto", "kmeans", "spectral", "self-tuning", "hac", "hac-cosine"]
@@ -46,8 +47,8 @@ def test_scores_equal_scikit_learn(labelled, vectors, world):
     assert [lexrel.evaluate(result, clusters=True)[name] for name in names] == pytest.approx(
         expected
     )
-    silhouette = metrics.silhouette_score(offsets_of(known, world), known["relation"])
-    assert scores["silhouette"] == pytest.approx(silhouette, abs=1e-5)
+    mean = metrics.silhouette_score(offsets_of(known, world), known["relation"])
+    assert scores["silhouette"] == pytest.approx(mean, abs=1e-5)
     assert scores["covered"] == len(labelled) / (len(labelled) + 1)
     assert list(result)[-1] == {
         "head": "qqq",
@@ -193,3 +194,13 @@ def test_ids_with_two_underscores_are_words(world):
     names = ("plural", "past")
     pairs = [(f"item__{a}", f"item__{b}", x) for x in names for a, b in world.relations[x][:20]]
     assert lexrel.cluster(pairs, ids, k=2).metrics[0]["v_measure"] == pytest.approx(1)
+
+
+@given(st.integers(0, 1000), st.integers(3, 40), st.integers(2, 6))
+def test_any_silhouette_equals_scikit_learns(seed, size, k):
+    random = np.random.default_rng(seed)
+    points = (5 + random.standard_normal((size, 8))).astype(np.float32)
+    labels = 3 * random.integers(k, size=size)
+    defined = 1 < len(set(labels)) < size
+    expected = metrics.silhouette_score(points, labels) if defined else None
+    assert silhouette(points, labels, 0)["silhouette"] == pytest.approx(expected, abs=1e-5)

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from lexrel.arrays import Floats, Ints
+from lexrel.arrays import Floats, Ints, row_dots
 
 SILHOUETTE_SAMPLE = 4000
 
@@ -31,12 +31,30 @@ def v_measure(counts: Ints) -> dict[str, float]:
 
 def silhouette(points: Floats, labels: Ints, seed: int) -> dict[str, float | None]:
     """The mean silhouette, or None where it is not defined, and how many pairs it is taken on."""
-    from sklearn.metrics import silhouette_score
-
     chosen = np.random.default_rng(seed).permutation(len(points))[:SILHOUETTE_SAMPLE]
     defined = 1 < len(np.unique(labels[chosen])) < len(chosen)
-    score = float(silhouette_score(points[chosen], labels[chosen])) if defined else None
+    score = _mean_silhouette(points[chosen], labels[chosen]) if defined else None
     return {"silhouette": score, "silhouette_sample": len(chosen)}
+
+
+def _mean_silhouette(points: Floats, labels: Ints) -> float:
+    """scikit-learn's, without its float64, or the second that importing it takes."""
+    order = np.argsort(labels, kind="stable")
+    _, own, sizes = np.unique(labels[order], return_inverse=True, return_counts=True)
+    points = points[order] - points.mean(axis=0)
+    lengths, starts = row_dots(points, points), np.cumsum(sizes) - sizes
+    distances = points @ points.T
+    distances *= -2
+    distances += lengths
+    distances += lengths[:, None]
+    np.sqrt(np.maximum(distances, 0, out=distances), out=distances)
+    np.fill_diagonal(distances, 0)
+    means, rows = np.add.reduceat(distances, starts, axis=1) / sizes, np.arange(len(own))
+    inside = means[rows, own] * sizes[own] / np.maximum(sizes[own] - 1, 1)
+    means[rows, own] = np.inf
+    outside = means.min(axis=1)
+    scores = (outside - inside) / np.maximum(np.maximum(inside, outside), 1e-30)
+    return float(np.mean(scores * (sizes[own] > 1)))
 
 
 def _entropy(counts: Ints) -> float:
