@@ -39,8 +39,10 @@ def kind_of(label: str) -> str:
 
 def turned_down(table: PairTable) -> list[bool]:
     """The rejected rows, and those that say the same from the other word's side."""
+    if not any(marked := table.rejected):
+        return marked
     rows = list(zip(table["head"], table["tail"], map(kind_of, table["relation"]), strict=True))
-    rejected = set(compress(rows, table.rejected))
+    rejected = set(compress(rows, marked))
     rejected |= {(tail, head, REVERSES[kind]) for head, tail, kind in rejected if kind in REVERSES}
     return [row in rejected for row in rows]
 

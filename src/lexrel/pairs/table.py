@@ -81,8 +81,9 @@ class PairTable:
         return self._reviewed("accept")
 
     def _reviewed(self, verdict: str) -> list[bool]:
-        reviews = self["review"] if "review" in self.columns else [""] * len(self)
-        return [str(review).lstrip().lower().startswith(verdict) for review in reviews]
+        if "review" not in self.columns:
+            return [False] * len(self)
+        return [str(review).lstrip().lower().startswith(verdict) for review in self["review"]]
 
     def marking(self, composed: Sequence[str]) -> Self:
         """Add the column `composed` if a row holds one of these words."""

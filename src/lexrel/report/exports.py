@@ -2,8 +2,9 @@
 
 import re
 from collections import defaultdict
-from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 
@@ -13,8 +14,7 @@ from lexrel.pairs.table import PairTable
 from lexrel.progress import note
 
 
-@dataclass(frozen=True)
-class Link:
+class Link(NamedTuple):
     head: str
     tail: str
     relation: str
@@ -87,12 +87,11 @@ def _escaped(term: str) -> str:
 def write_graphml(table: PairTable, path: Path) -> None:
     import networkx
 
-    graph = networkx.MultiDiGraph()
-    for number, link in enumerate(links_of(table)):
-        head, tail, relation = map(_for_xml, (link.head, link.tail, link.relation))
-        graph.add_nodes_from((word, {"label": word}) for word in (head, tail))
-        score = {} if link.score is None else {"score": link.score}
-        graph.add_edge(head, tail, f"e{number}", relation=relation, **score)
+    graph, text = networkx.MultiDiGraph(), cache(_for_xml)
+    for number, (head, tail, relation, score) in enumerate(links_of(table)):
+        scored = {} if score is None else {"score": score}
+        graph.add_edge(text(head), text(tail), f"e{number}", relation=text(relation), **scored)
+    networkx.set_node_attributes(graph, {word: word for word in graph}, "label")
     networkx.write_graphml(graph, path)
 
 
