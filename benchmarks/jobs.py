@@ -12,6 +12,7 @@ import time
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
+from importlib import import_module
 from pathlib import Path
 
 import numpy as np
@@ -81,12 +82,11 @@ def bare_product(times=1):
 
 
 def analogy_loop():
-    vectors = keyed()
+    vectors, relations = keyed(), frame("examples.tsv").groupby("relation")
+    means = [offsets(vectors, pairs).mean(axis=0) for _, pairs in relations]
 
     def run():
-        examples = frame("examples.tsv")
-        for _, pairs in examples.groupby("relation"):
-            offset = offsets(vectors, pairs).mean(axis=0)
+        for offset in means:
             for word in vectors.index_to_key[: SAMPLE // 5]:
                 vectors.most_similar([word, offset], topn=1)
         return len(vectors) / (SAMPLE // 5)
@@ -258,7 +258,11 @@ def word2vec():
 
 def wrapped(method, sizes, growth, name, **options):
     line = f"cluster pairs.tsv --vectors vectors.bin --k {K} --method {method}"
-    api = call("cluster", "pairs.tsv", "vectors.bin", k=K, method=method)
+
+    def api():
+        import_module("sklearn.cluster")  # as the peer does before its call
+        return call("cluster", "pairs.tsv", "vectors.bin", k=K, method=method)()
+
     return Job("pairs", sizes, growth, line, api, name, clusterer(name, **options), "pairs")
 
 

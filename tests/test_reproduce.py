@@ -213,3 +213,12 @@ def test_the_checksums_are_those_of_the_real_sets(data):
     for name, known in datasets.DATASETS.items():
         if name != "Wikipedia":
             assert hashlib.sha256((data / known.path).read_bytes()).hexdigest() == known.sha256
+
+
+def test_a_known_pair_in_capitals_is_not_found_again(folder, world, monkeypatch):
+    monkeypatch.setattr("lexrel.mining.hypercone._KS", (5, 20))
+    words = [*map(str.title, world.words), *world.words]
+    matrix = np.vstack([world.matrix + 0.01, world.matrix])
+    vectors = {"google-news": lexrel.load((words, matrix))}
+    default = figures(lexrel.reproduce("jadhav-table-3", data=folder, vectors=vectors), "default")
+    assert default["family", "Known"] == 12 - 5

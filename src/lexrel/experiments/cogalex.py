@@ -12,7 +12,7 @@ _VECTORS = {"G": "google-news", "WG": "glove-6b", "CC": "glove-840b"}
 _UNRELATED = {1: "FALSE", 2: "RANDOM"}
 _TASKS, _MEASURES = ("Task 1", "Task 2"), ("precision", "recall", "f1")
 _DEFAULT = "static"
-_PAPER_LIMIT = 3
+_PAPER_LIMIT, _FOLDS = 3, 10
 _QUICK_SHARE = 5
 Scores = dict[str, dict[str, Any]]
 """The rows of an evaluation by label, with their mean as "all"."""
@@ -38,6 +38,7 @@ def _scores(
     on_test: bool = False,
     official: bool = False,
     thinned: int | None = None,
+    plain_folds: bool = True,
     **options: Any,
 ) -> Scores:
     """The multi-task network learns both tasks from the labels of the second."""
@@ -45,9 +46,16 @@ def _scores(
     pairs = _training_pairs(given, learned, thinned)
     vectors = [given.vectors(_VECTORS[name]) for name in names.split("+")]
     test = given.pairs(f"CogALex-V test {learned}") if on_test else None
-    if not on_test:
-        options = {"folds": 3 if given.quick else 10, "plain_folds": True} | options
-        given.used["Folds"] = f"{options['folds']}, with the mean weighted over all labels"
+    if given.quick:
+        heads = sorted({head for head, _, _ in pairs})
+        own = set(heads[::_QUICK_SHARE])
+        test = test or [row for row in pairs if row[0] not in own]
+        pairs = [row for row in pairs if row[0] in own]
+        rest = ", and scored on the others in place of folds" * (not on_test)
+        given.used["Trained on"] = f"one head word in {_QUICK_SHARE}{rest}"
+    elif not on_test:
+        options |= {"folds": _FOLDS, "plain_folds": plain_folds}
+        given.used["Folds"] = f"{_FOLDS}, with the mean weighted over all labels"
     rows = _answers(given, pairs, vectors, test, method=method, seed=given.seed, **options)
     if learned != task:
         binary = {"": "", _UNRELATED[2]: _UNRELATED[1]}
@@ -59,10 +67,6 @@ def _scores(
 
 def _training_pairs(given: Materials, task: int, thinned: int | None) -> list[Labelled]:
     pairs = given.pairs(f"CogALex-V train {task}")
-    if given.quick:
-        heads = set(sorted({head for head, _, _ in pairs})[::_QUICK_SHARE])
-        pairs = [row for row in pairs if row[0] in heads]
-        given.used["Trained on"] = f"one head word in {_QUICK_SHARE}"
     if thinned is None:
         return pairs
     return given.sample(pairs, thinned, lambda row: row[0] if row[2] == _UNRELATED[task] else row)

@@ -25,7 +25,9 @@ def _expanded(examples: list[Labelled], vectors: lexrel.Vectors, **options: Any)
 def _world(given: Materials) -> tuple[list[Labelled], lexrel.Vectors]:
     pairs, source = given.pairs("Google"), given.vectors("google-news")
     frequent = lexrel.load(source, given.words or _FREQUENT_WORDS).words
-    vectors = lexrel.load(source, [*frequent, *(word for *pair, _ in pairs for word in pair)])
+    # One spelling of each word, or He:She would be a new pair beside he:she.
+    words = {word.lower(): word for word in [*frequent, *(w for *pair, _ in pairs for w in pair)]}
+    vectors = lexrel.load(source, words.values())
     given.used["Searched"] = f"{len(vectors):,} words, with the Google set's"
     return pairs, vectors
 
