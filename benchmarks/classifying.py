@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 
 import lexrel
-from benchmarks.common import command, data, report, source, timed, vectors
+from benchmarks.common import data, report, source, timed, vectors
 from lexrel.classifiers.methods import METHODS
 from lexrel.pairs.reading import read_pairs
 from tests.weka import CLASSES, weka_labels
@@ -90,19 +90,12 @@ def weka_agreement():
 
 def classify_speed():
     model = lexrel.train(cogalex("train", 2), vectors("glove"))
-    report("pairs", "distinct words", "API pairs/s", "command pairs/s", "command peak MB")
-    with tempfile.TemporaryDirectory() as folder:
-        model.save(Path(folder, "model"))
-        for count, size in ((100_000, 30_000), (1_000_000, 30_000), (1_000_000, 200_000)):
-            words = np.array(vectors("glove", size).words)
-            heads, tails = np.random.default_rng(0).choice(words, (2, count)).tolist()
-            pairs = lexrel.Result({"head": heads, "tail": tails})
-            pairs.save(Path(folder, "pairs.tsv"))
-            inside, _ = timed(model.classify, pairs)
-            whole, peak = command(
-                "classify", Path(folder, "pairs.tsv"), "--model", Path(folder, "model")
-            )
-            report(count, size, round(count / inside), round(count / whole), round(peak))
+    report("pairs", "distinct words", "pairs/s")
+    for count, size in ((100_000, 30_000), (1_000_000, 30_000), (1_000_000, 200_000)):
+        words = np.array(vectors("glove", size).words)
+        heads, tails = np.random.default_rng(0).choice(words, (2, count)).tolist()
+        seconds, _ = timed(model.classify, lexrel.Result({"head": heads, "tail": tails}))
+        report(count, size, round(count / seconds))
 
 
 BENCHMARKS = (static_cogalex, static_lexnet, paper_classifiers, weka_agreement, classify_speed)

@@ -222,3 +222,10 @@ def test_a_known_pair_in_capitals_is_not_found_again(folder, world, monkeypatch)
     vectors = {"google-news": lexrel.load((words, matrix))}
     default = figures(lexrel.reproduce("jadhav-table-3", data=folder, vectors=vectors), "default")
     assert default["family", "Known"] == 12 - 5
+
+
+def test_the_users_text_is_never_overwritten(reproduce, folder, tmp_path):
+    (texts := tmp_path / "texts").mkdir()
+    (texts / "notes.md").write_bytes((folder / "wikipedia/text.txt").read_bytes())
+    with pytest.raises(lexrel.LexrelError, match="is an input"):
+        reproduce("jadhav-table-6", corpus=texts).save(texts / "notes.md")

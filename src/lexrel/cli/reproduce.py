@@ -70,7 +70,8 @@ def reproduce(
         return
     if output not in (None, "-"):
         check_output(output, chosen(experiments))
-        files.check_output(output, filter(None, [settings["key"], *settings["vectors"].values()]))
+        inputs = [*corpus, settings["key"], *settings["vectors"].values()]
+        files.check_output(output, filter(None, inputs))
     result = reproduce(experiments, corpus=corpus or None, **settings)
     deliver(result, output, click.echo)
     if result.failures:

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 import lexrel
+from lexrel.corpus.reading import find_files
 from lexrel.errors import LexrelError
 from lexrel.experiments.datasets import locate
 from lexrel.pairs.reading import read_pairs
@@ -60,6 +61,7 @@ class Materials:
         own = self.own_corpus
         corpus = own if isinstance(own, lexrel.Corpus) else lexrel.Corpus(own, workers=self.workers)
         self.used["Text"] = corpus.name
+        self.inputs.update(map(str, find_files(corpus.sources)))
         return corpus
 
     def vectors(self, role: str) -> lexrel.Vectors:
