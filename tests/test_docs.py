@@ -101,9 +101,10 @@ def test_the_examples_run(page, files, run, monkeypatch, tmp_path):
     for language, example in examples(page):
         if language == "python":
             exec(example, names)
-        elif has_torch or not re.search("transformer|bert", example):
+        else:
             piped = None
-            for command in example.split(" | "):
+            line = example if has_torch else re.sub(r"--\w+ (transformer|bert-d)", "", example)
+            for command in line.split(" | "):
                 arguments = shlex.split(command, comments=True)[1:]
                 piped = run(*arguments, stdin=piped).stdout
             assert (
