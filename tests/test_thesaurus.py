@@ -148,7 +148,7 @@ def test_wordnet_is_downloaded_and_checked(place, tmp_path, monkeypatch):
         monkeypatch.setattr(database, "INSTALLED", tmp_path)
         monkeypatch.setattr(database, "URL", f"http://127.0.0.1:{server.server_port}/wn.tar.gz")
         try:
-            with pytest.raises(lexrel.LexrelError, match="checksum is wrong.*--wordnet"):
+            with pytest.raises(lexrel.LexrelError, match=r"checksum is wrong.*--wordnet"):
                 database.wordnet_folder(None)
             digest = sha256((tmp_path / "wn.tar.gz").read_bytes()).hexdigest()
             monkeypatch.setattr(database, "SHA256", digest)
