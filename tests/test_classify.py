@@ -285,3 +285,16 @@ def test_plain_folds_tune_the_network_once(world, vectors, monkeypatch):
         searches.clear()
         lexrel.train(pairs, vectors, method="cnn", folds=3, plain_folds=is_plain)
         assert len(searches) == expected
+
+
+def test_spellings_of_a_label_are_scored_as_one():
+    gold = [
+        ("a", "b", "caf\u00e9"),
+        ("c", "d", "CAF\u00c9"),
+        ("e", "f", "caf\u00e9"),
+        ("g", "h", "x"),
+    ]
+    predicted = [(head, tail, "cafe\u0301") for head, tail, _ in gold]
+    scores = lexrel.evaluate(gold, predicted, ignore="X")
+    assert [row["label"] for row in scores.rows[:-1]] == ["caf\u00e9", "x"]
+    assert (scores["precision"], scores["recall"]) == (0.75, 1)

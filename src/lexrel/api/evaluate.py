@@ -7,7 +7,8 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 
-from lexrel.api.arguments import matching_label
+from lexrel.api.arguments import folded, matching_label
+from lexrel.api.labelling import in_one_spelling
 from lexrel.api.result import Output, table_text
 from lexrel.errors import LexrelError
 from lexrel.evaluation.clusters import contingency, v_measure
@@ -57,11 +58,12 @@ def evaluate(
             "Give the predictions too: this table has no column gold to compare with."
         )
     answers = truth if predicted is None else read_pairs(predicted)
-    labelled = pa.array(list(map(bool, truth.labels)), pa.bool_())
+    true_labels = in_one_spelling(truth.labels)
+    labelled = pa.array(list(map(bool, true_labels)), pa.bool_())
     answered = answers.to_arrow().take(_aligned(truth, answers))
     columns = {side: truth.to_arrow()[side] for side in ("head", "tail")}
     columns |= {"relation": answered["relation"].fill_null(""), "score": answered["score"]}
-    columns |= {"gold": pa.array(truth.labels, pa.string())}
+    columns |= {"gold": pa.array(true_labels, pa.string())}
     scored = PairTable(
         {k: v.filter(labelled) for k, v in columns.items()}, truth.inputs + answers.inputs
     )
@@ -77,10 +79,9 @@ def evaluate(
     if clusters:
         return Evaluation([_cluster_row([row for row in rows if row[0] not in ignored])], scored)
     true, given = zip(*rows, strict=True)
-    spelled = {label.casefold(): label for label in labels}
-    respelled = [
-        label if label in labels else spelled.get(label.casefold(), label) for label in given
-    ]
+    spelled = {folded(label): label for label in labels}
+    read_as = {label: spelled.get(folded(label), label) for label in set(given)}
+    respelled = [read_as[label] for label in given]
     if labels.isdisjoint(respelled):
         raise LexrelError(
             "No predicted label is a gold label. To score a clustering, add --clusters."

@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping
 
-from lexrel.api.arguments import matching_label
+from lexrel.api.arguments import folded, matching_label
 from lexrel.errors import LexrelError, listed
 from lexrel.pairs.links import UNRELATED_NAMES
 from lexrel.pairs.table import Pair, PairTable
@@ -12,21 +12,27 @@ from lexrel.progress import note
 MAX_LABELS = 200
 
 
+def in_one_spelling(labels: list[str]) -> list[str]:
+    """Of the spellings of a label, the commonest stands for all."""
+    spellings: dict[str, str] = {}
+    read_as = {x: spellings.setdefault(folded(x), x) for x, _ in Counter(labels).most_common()}
+    for label, spelling in read_as.items():
+        if spelling != label:
+            note(f"The label {label} is read as {spelling}.")
+    return [read_as[label] for label in labels]
+
+
 def training_labels(table: PairTable, unrelated: str | None) -> tuple[list[str], str | None]:
     """Each row's label, and the one for no relation. Rejected rows are unrelated."""
-    given = table.labels
-    spellings: dict[str, str] = {}
-    for label, _ in Counter(given).most_common():
-        if spellings.setdefault(label.casefold(), label) != label:
-            note(f"The label {label} is read as {spellings[label.casefold()]}.")
-    rejected = table.rejected
+    given, rejected = in_one_spelling(table.labels), table.rejected
+    spellings = {folded(label): label for label in set(given)}
     if unrelated is None:
         usual = (spellings[name] for name in UNRELATED_NAMES if name in spellings)
         unrelated = next(usual, UNRELATED_NAMES[0] if any(rejected) else None)
-    elif unrelated.casefold() in spellings or not any(rejected):
+    elif folded(unrelated) in spellings or not any(rejected):
         unrelated = matching_label(unrelated, set(spellings.values()) - {""})
     rows = zip(given, rejected, strict=True)
-    return [str(unrelated) if no else spellings[label.casefold()] for label, no in rows], unrelated
+    return [str(unrelated) if no else label for label, no in rows], unrelated
 
 
 def check_labels(pairs: list[Pair], labels: list[str]) -> None:
