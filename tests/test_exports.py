@@ -107,6 +107,18 @@ def test_graphml_reads_back(tmp_path):
     }
 
 
+TERMS = st.text("ab <>&\"';]#é北😀", min_size=1).filter(lambda term: term == term.strip())
+
+
+@given(st.lists(st.tuples(TERMS, TERMS, TERMS, st.floats(-1e30, 1e30)), min_size=1))
+def test_any_graph_reads_back(tmp_path, rows):
+    lexrel.export(rows, tmp_path / "a.graphml")
+    graph = networkx.read_graphml(tmp_path / "a.graphml", force_multigraph=True)
+    edges = [(a, b, x["relation"], x["score"]) for a, b, x in graph.edges(data=True)]
+    assert sorted(edges) == sorted(rows)
+    assert all(word == label for word, label in graph.nodes(data="label"))
+
+
 def test_a_thesaurus_without_synonyms_says_what_to_try(tmp_path):
     with pytest.raises(lexrel.LexrelError, match="lower --threshold"):
         lexrel.export([("hot", "cold", "antonym")], tmp_path / "synonyms.txt")

@@ -1,8 +1,7 @@
-"""A pair table as a search engine's synonyms, as SKOS, or as a graph."""
+"""The links that every export holds, and a search engine's synonyms."""
 
 import re
 from collections import defaultdict
-from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
@@ -82,18 +81,3 @@ def write_synonyms(table: PairTable, path: Path) -> None:
 
 def _escaped(term: str) -> str:
     return re.sub(r"[\\,=#]", r"\\\g<0>", term)
-
-
-def write_graphml(table: PairTable, path: Path) -> None:
-    import networkx
-
-    graph, text = networkx.MultiDiGraph(), cache(_for_xml)
-    for number, (head, tail, relation, score) in enumerate(links_of(table)):
-        scored = {} if score is None else {"score": score}
-        graph.add_edge(text(head), text(tail), f"e{number}", relation=text(relation), **scored)
-    networkx.set_node_attributes(graph, {word: word for word in graph}, "label")
-    networkx.write_graphml(graph, path)
-
-
-def _for_xml(text: str) -> str:
-    return re.sub("[\ufffe\uffff]", "\ufffd", printable(text))

@@ -8,7 +8,8 @@ from typing import TYPE_CHECKING
 from lexrel import files
 from lexrel.errors import LexrelError, check_choice, needing
 from lexrel.pairs.writing import TABLES
-from lexrel.report.exports import write_graphml, write_synonyms
+from lexrel.report.exports import write_synonyms
+from lexrel.report.graphml import write_graphml
 from lexrel.report.scene import Scene
 
 if TYPE_CHECKING:
@@ -16,10 +17,7 @@ if TYPE_CHECKING:
 
 PAGE, FIGURES, EXPORTS = ".html", (".png", ".svg", ".pdf"), (".txt", ".ttl", ".graphml")
 PLOTS = ("map", "arrows", "silhouette", "confusion")
-_LIBRARIES = dict.fromkeys(FIGURES, ("plots", "matplotlib")) | {
-    ".ttl": ("export", "rdflib"),
-    ".graphml": ("export", "networkx"),
-}
+_LIBRARIES = dict.fromkeys(FIGURES, ("plots", "matplotlib")) | {".ttl": ("export", "rdflib")}
 
 
 def check_format(path: files.PathLike, exports: bool = True, plot: str | None = None) -> str:
