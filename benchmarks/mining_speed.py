@@ -19,7 +19,7 @@ from benchmarks.common import (
 )
 from lexrel import cache
 from lexrel.arrays import unit
-from lexrel.native import blocks
+from lexrel.parallel import blocks
 
 GENSIM_SAMPLE = 200
 

@@ -6,9 +6,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy.cluster import hierarchy
 from sklearn import metrics
+from sklearn.cluster import KMeans
 from worlds import by_relation, tsv_rows
 
 import lexrel
+from lexrel.clustering.centres import kmeans_once
 from lexrel.clustering.self_tuning import self_tuning
 from lexrel.evaluation.clusters import silhouette
 from lexrel.offsets.kmeans import AllOffsets
@@ -196,7 +198,7 @@ def test_ids_with_two_underscores_are_words(world):
     assert lexrel.cluster(pairs, ids, k=2).metrics[0]["v_measure"] == pytest.approx(1)
 
 
-@given(st.integers(0, 1000), st.integers(3, 40), st.integers(2, 6))
+@given(st.integers(0, 1000), st.integers(3, 40) | st.integers(150, 700), st.integers(2, 250))
 def test_any_silhouette_equals_scikit_learns(seed, size, k):
     random = np.random.default_rng(seed)
     points = (5 + random.standard_normal((size, 8))).astype(np.float32)
@@ -204,3 +206,18 @@ def test_any_silhouette_equals_scikit_learns(seed, size, k):
     defined = 1 < len(set(labels)) < size
     expected = metrics.silhouette_score(points, labels) if defined else None
     assert silhouette(points, labels, 0)["silhouette"] == pytest.approx(expected, abs=1e-5)
+
+
+@given(st.integers(0, 1000), st.integers(100, 400), st.integers(2, 8))
+def test_one_start_of_kmeans_equals_scikit_learns(seed, size, k):
+    points = np.random.default_rng(seed).standard_normal((size, 5))
+    expected = KMeans(k, n_init=1, random_state=seed).fit_predict(points)
+    assert kmeans_once(points, k, seed).tolist() == expected.tolist()
+
+
+@pytest.mark.parametrize("all_pairs", [False, True])
+def test_the_case_of_labels_changes_no_score(world, vectors, all_pairs):
+    clean = [(*pair, name) for name in ("plural", "past") for pair in world.relations[name][:20]]
+    mixed = [(a, b, x.upper() if n % 5 == 0 else x) for n, (a, b, x) in enumerate(clean)]
+    first, second = (lexrel.cluster(rows, vectors, all_pairs=all_pairs) for rows in (clean, mixed))
+    assert first.metrics == second.metrics

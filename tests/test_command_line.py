@@ -89,3 +89,23 @@ lexrel.cli.main(["discover"])
 """
     done = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True)
     assert (done.returncode, done.stderr) == (130, "Stopped.\n")
+
+
+@pytest.mark.parametrize(
+    ("line", "needless"),
+    [
+        ("cluster --help", {"numpy"}),
+        ("cluster {pairs} --vectors {vectors}", {"pandas", "sklearn"}),
+        ("cluster {pairs} --vectors {vectors} --k 2 --method kmeans", {"numba"}),
+        ("export {pairs} -o {pairs}.graphml", {"pandas", "numba", "scipy"}),
+    ],
+)
+def test_a_command_imports_no_slow_library_in_vain(world, vector_file, tmp_path, line, needless):
+    pairs = tmp_path / "pairs.tsv"
+    pairs.write_text("\n".join(map("\t".join, world.relations["past"])))
+    arguments = [part.format(pairs=pairs, vectors=vector_file) for part in line.split()]
+    command = [sys.executable, "-X", "importtime", "-m", "lexrel", *arguments]
+    lines = subprocess.run(command, capture_output=True, text=True, check=True).stderr.splitlines()
+    packages = {line.split()[-1].partition(".")[0] for line in lines if "." in line.split("|")[-1]}
+    assert "click" in packages
+    assert not needless & packages

@@ -1,3 +1,3 @@
-from lexrel.cli import main
+from lexrel.cli import run
 
-main(prog_name="lexrel")
+run()

@@ -1,55 +1,42 @@
-"""Compiled kernels, and running them on all cores."""
+"""Compiled kernels."""
 
-import sys
-from collections import deque
-from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import Future, ThreadPoolExecutor
+from collections.abc import Callable
 from functools import cache
+from threading import Lock
 from typing import Any, TypeVar, cast
 
-import numba
-from threadpoolctl import ThreadpoolController
-
 Function = TypeVar("Function", bound=Callable[..., Any])
-Item = TypeVar("Item")
-Output = TypeVar("Output")
-
-CORES: int = numba.config.NUMBA_NUM_THREADS
+_first_use = Lock()
 
 
 def kernel(function: Function) -> Function:
     """Compile on first use, keep the machine code on disk, and release the GIL."""
-    # These flags let loops vectorise and keep the meaning of infinity.
-    flags = {"reassoc", "contract", "nsz", "arcp"}
-    compile_ = numba.njit(cache=True, nogil=True, error_model="numpy", fastmath=flags)
-    return cast(Function, compile_(function))
+    return cast(Function, _Kernel(function))
+
+
+class _Kernel:
+    """Puts off importing numba, which takes longer than a small job."""
+
+    def __init__(self, function: Callable[..., Any]) -> None:
+        self._function = function
+
+    def __call__(self, *arguments: Any) -> Any:
+        return self._compiled()(*arguments)
+
+    @property
+    def _numba_type_(self) -> Any:
+        """What numba asks when one kernel calls another."""
+        return self._compiled()._numba_type_
+
+    def _compiled(self) -> Any:
+        with _first_use:
+            return _dispatcher(self._function)
 
 
 @cache
-def _thread_pools(has_scipy: bool) -> ThreadpoolController:
-    """Found again once SciPy has loaded its own BLAS."""
-    return ThreadpoolController()
+def _dispatcher(function: Callable[..., Any]) -> Any:
+    import numba
 
-
-def in_parallel(work: Callable[[Item], Output], items: Iterable[Item]) -> Iterator[Output]:
-    """Map on all cores, in order, with one BLAS thread for each and few items in flight.
-
-    Results do not depend on the number of cores, and Ctrl-C waits only for the items in flight.
-    """
-    pending: deque[Future[Output]] = deque()
-    pools = _thread_pools("scipy.linalg" in sys.modules)
-    with pools.limit(limits=1, user_api="blas"), ThreadPoolExecutor(CORES) as pool:
-        try:
-            for item in items:
-                pending.append(pool.submit(work, item))
-                if len(pending) > 2 * CORES:
-                    yield pending.popleft().result()
-            while pending:
-                yield pending.popleft().result()
-        finally:
-            for future in pending:
-                future.cancel()
-
-
-def blocks(total: int, size: int) -> list[slice]:
-    return [slice(start, min(start + size, total)) for start in range(0, total, size)]
+    # These flags let loops vectorise and keep the meaning of infinity.
+    flags = {"reassoc", "contract", "nsz", "arcp"}
+    return numba.njit(cache=True, nogil=True, error_model="numpy", fastmath=flags)(function)

@@ -6,9 +6,11 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from lexrel.api.labelling import in_one_spelling
 from lexrel.api.result import Metrics, Result
 from lexrel.arrays import Bools, Floats, Ints, best_first, unit
-from lexrel.clustering.all_pairs import exact_centres, mini_batch_centres, nearest_centres
+from lexrel.clustering.all_pairs import exact_centres, mini_batch_centres
+from lexrel.clustering.centres import nearest_centres
 from lexrel.clustering.listed import ListedPairs
 from lexrel.encoders.encoder import Encoder, Streaming
 from lexrel.encoders.offset import OffsetEncoder
@@ -39,7 +41,8 @@ def cluster_all_pairs(
     seed: int,
 ) -> Result:
     """The rows are those of the first encoder; `metrics` covers all."""
-    relations = sorted(set(table.labels) - {""})
+    labels = in_one_spelling(table.labels)
+    relations = sorted(set(labels) - {""})
     if not (ks or relations):
         raise LexrelError("The pairs have no labels to count, so give k, the number of clusters.")
     ks = ks or [2 * len(relations) + 1]
@@ -58,7 +61,7 @@ def cluster_all_pairs(
     mask = None if permitted is None else _mask(permitted, number)
     if text:
         mask = _sharing_a_sentence(text, words) & (True if mask is None else mask)
-    gold = _gold(table, relations, number)
+    gold = _gold(table.pairs, labels, relations, number)
     covered = np.mean([head in number and tail in number for head, tail in table.pairs])
 
     columns: dict[str, Any] = {}
@@ -133,11 +136,13 @@ def _mask(permitted: PairTable, number: dict[str, int]) -> Bools:
     return mask
 
 
-def _gold(table: PairTable, relations: list[str], number: dict[str, int]) -> Ints:
+def _gold(
+    pairs: list[Pair], names: list[str], relations: list[str], number: dict[str, int]
+) -> Ints:
     """Rows of head, tail and label: 1 to n for the relations, n + 1 to 2n for their reverses."""
     labels: dict[tuple[int, int], int] = {}
     for backwards in (False, True):
-        for (head, tail), name in zip(table.pairs, table.labels, strict=True):
+        for (head, tail), name in zip(pairs, names, strict=True):
             if name and head in number and tail in number:
                 pair = (number[tail], number[head]) if backwards else (number[head], number[tail])
                 labels.setdefault(pair, 1 + relations.index(name) + backwards * len(relations))

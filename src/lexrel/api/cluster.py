@@ -9,10 +9,11 @@ import pyarrow as pa
 from lexrel.api.all_pairs import cluster_all_pairs
 from lexrel.api.arguments import check_seed
 from lexrel.api.encoders import Materials, make_encoders
+from lexrel.api.labelling import in_one_spelling
 from lexrel.api.result import Metrics, Result
 from lexrel.api.sources import text_of
 from lexrel.arrays import Bools, Floats, Ints, best_first, ranks_within, row_dots, unit
-from lexrel.clustering.auto import members
+from lexrel.clustering.centres import members
 from lexrel.clustering.methods import METHODS, assign
 from lexrel.encoders.encoder import Encoded, Encoder
 from lexrel.encoders.offset import OffsetEncoder
@@ -108,7 +109,7 @@ def _cluster_table(
         note(f"Set apart as {SAME_WORD}, since head and tail have the same vector: {same}.")
 
     counts: list[int | None] = [*ks] or [None]
-    gold = np.array(table.labels, object)
+    gold = np.array(in_one_spelling(table.labels), object)
     answers: dict[str, Any] = {}
     metrics: list[Metrics] = []
     for encoder, encoded in zip(encoders, encodings, strict=True):

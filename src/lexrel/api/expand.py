@@ -16,9 +16,9 @@ from lexrel.errors import LexrelError, check_choice, check_count, listed
 from lexrel.mining.expansion import Expansion
 from lexrel.mining.offset_method import OffsetRelation, search_cones
 from lexrel.mining.pool import Pool
-from lexrel.native import in_parallel
 from lexrel.pairs.reading import read_pairs
 from lexrel.pairs.table import PairTable
+from lexrel.parallel import in_parallel
 from lexrel.progress import bar, note
 from lexrel.report.ends import word_ends
 from lexrel.report.scene import Origin

@@ -17,8 +17,8 @@ from lexrel.classifiers.methods import METHODS, classifier_named
 from lexrel.classifiers.protocol import Arrays, Pairs, choose
 from lexrel.classifiers.storage import SourceRecord, Stored, read_model, write_model
 from lexrel.errors import LexrelError, check_choice, listed
-from lexrel.native import blocks
 from lexrel.pairs.reading import read_pairs
+from lexrel.parallel import blocks
 from lexrel.progress import note
 from lexrel.report.ends import word_ends
 from lexrel.report.scene import Origin

@@ -14,7 +14,7 @@ from lexrel.arrays import Floats, Ints
 from lexrel.classifiers.protocol import Arrays, Pairs, Task, Trained, joined_rows
 from lexrel.evaluation.folds import fair_folds
 from lexrel.evaluation.labels import numbered_f1
-from lexrel.native import blocks
+from lexrel.parallel import blocks
 from lexrel.progress import bar, note, status
 from lexrel.vectors.vectors import Vectors
 

@@ -9,6 +9,7 @@ from typing import Any
 
 import click
 
+from lexrel.cli import startup
 from lexrel.cli.classify import classify
 from lexrel.cli.cluster import cluster
 from lexrel.cli.compare import compare
@@ -23,6 +24,7 @@ from lexrel.cli.vectors import vectors
 from lexrel.errors import LexrelError, printable
 
 _INTERRUPTED = 130
+_HELP = ["-h", "--help"]
 
 
 def _hear_lost_interrupt(report: Callable[[Any], object], fault: Any) -> None:
@@ -73,11 +75,19 @@ class _Commands(click.Group):
         vectors,
         reproduce,
     ],
-    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
+    context_settings={"help_option_names": _HELP, "max_content_width": 100},
 )
 @click.version_option(package_name="lexrel")
-def main() -> None:
+@click.pass_obj
+def main(shorten_startup: bool) -> None:
     """Find the relations between words that word embeddings hold.
 
     Every command reads and writes one table: head, tail, relation, score.
     """
+    if shorten_startup:
+        startup.shorten()
+
+
+def run() -> None:
+    """The command as a process of its own."""
+    main(prog_name="lexrel", obj={*_HELP}.isdisjoint(sys.argv))

@@ -4,7 +4,8 @@ from typing import Protocol
 
 import numpy as np
 
-from lexrel.arrays import Floats, Ints, row_dots
+from lexrel.arrays import Floats, Ints
+from lexrel.clustering.centres import spread_out
 from lexrel.errors import LexrelError
 from lexrel.offsets.kmeans import AllOffsets
 from lexrel.progress import bar
@@ -27,7 +28,7 @@ class Sampled(Protocol):
 
 def exact_centres(pairs: AllOffsets, k: int, seed: int) -> Floats:
     """Lloyd steps over all pairs, from k-means++ on a sample and rough steps on shares of them."""
-    centres = _spread_out(_first_sample(pairs, k, np.random.default_rng(seed)), k, seed)
+    centres = spread_out(_first_sample(pairs, k, np.random.default_rng(seed)), k, seed)
     shares = min(int(len(pairs) / (_PAIRS_A_CENTRE * k)), _MOST_SHARES)
     objective = np.inf
     with bar(f"k-means, k = {k}", _MOST_STEPS) as progress:
@@ -64,21 +65,6 @@ def mini_batch_centres(pairs: Sampled, k: int, seed: int) -> Floats:
             progress.update()
     centres: Floats = model.cluster_centers_
     return centres
-
-
-def nearest_centres(points: Floats, centres: Floats) -> Ints:
-    labels: Ints = (points @ centres.T - row_dots(centres, centres) / 2).argmax(axis=1)
-    return labels
-
-
-def _spread_out(points: Floats, k: int, seed: int) -> Floats:
-    """k-means++ on unit rows. Importing scikit-learn for it would take longer than most jobs."""
-    chosen, weights = [], np.ones(len(points))
-    for draw in np.random.RandomState(seed).uniform(size=k):
-        chosen.append(min(np.searchsorted(weights.cumsum(), draw * weights.sum()), len(points) - 1))
-        squared = np.maximum(2 - 2 * (points @ points[chosen[-1]]), 0).astype(float)
-        weights = squared if len(chosen) == 1 else np.minimum(weights, squared)
-    return points[chosen]
 
 
 def _first_sample(pairs: Sampled, k: int, random: np.random.Generator) -> Floats:

@@ -8,9 +8,7 @@ import numpy as np
 from scipy import sparse
 
 from lexrel.arrays import Floats, Ints, row_dots, unit
-from lexrel.clustering.all_pairs import nearest_centres
-from lexrel.clustering.classic import kmeans
-from lexrel.native import blocks
+from lexrel.clustering.centres import kmeans_once, members, nearest_centres
 from lexrel.offsets.neighbours import nearest_neighbours
 
 _SAMPLE = 20_000
@@ -35,15 +33,9 @@ def auto(points: Floats, k: int | None, seed: int) -> Ints:
     labels = np.empty(len(points), np.int64)
     if len(sample) < len(points):
         centres = (members(pieces).T @ sample) / np.bincount(pieces).astype(np.float32)[:, None]
-        for part in blocks(len(points), _SAMPLE):
-            labels[part] = joined[nearest_centres(points[part], centres)]
+        labels[:] = joined[nearest_centres(points, centres)]
     labels[chosen] = _follow_neighbours(graph, joined[pieces])
     return labels
-
-
-def members(labels: Ints) -> sparse.csr_array:
-    """points × clusters, with a 1 at each point's cluster."""
-    return sparse.csr_array((np.ones(len(labels), np.float32), labels, np.arange(len(labels) + 1)))
 
 
 def _graph(points: Floats, count: int) -> sparse.csr_array:
@@ -63,7 +55,7 @@ def _pieces(points: Floats, graph: sparse.csr_array, count: int, seed: int) -> I
         points = unit(graph @ points + 0.1 * points)
     points = points - points.mean(axis=0)
     leading = points @ np.linalg.eigh(points.T @ points)[1][:, -_AXES:]
-    return np.unique(kmeans(leading, count, seed, starts=1), return_inverse=True)[1]
+    return np.unique(kmeans_once(leading, count, seed), return_inverse=True)[1]
 
 
 def _join(points: Floats, graph: sparse.csr_array, pieces: Ints, k: int | None) -> Ints:
@@ -118,7 +110,7 @@ def _folded(rows: Floats, kept: int, gone: int) -> Floats:
 def _follow_neighbours(graph: sparse.csr_array, labels: Ints) -> Ints:
     """Move each point to where most of its neighbours are, but never empty a cluster."""
     for _ in range(2):
-        moved = (graph @ members(labels) + 0.1 * members(labels)).argmax(axis=1)
+        moved = (graph @ members(labels) + 0.1 * members(labels)).toarray().argmax(axis=1)
         while len(emptied := np.setdiff1d(labels, moved)):
             moved = np.where(np.isin(labels, emptied), labels, moved)
         labels = moved

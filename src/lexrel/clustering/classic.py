@@ -7,12 +7,12 @@ from lexrel.arrays import Floats, Ints
 _GRAPH_NEIGHBOURS = 10
 
 
-def kmeans(points: Floats, k: int, seed: int, starts: int = 10) -> Ints:
+def kmeans(points: Floats, k: int, seed: int) -> Ints:
     from sklearn.cluster import KMeans
     from sklearn.exceptions import ConvergenceWarning
 
     with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
-        labels: Ints = KMeans(k, n_init=starts, random_state=seed).fit_predict(points)
+        labels: Ints = KMeans(k, n_init=10, random_state=seed).fit_predict(points)
     return labels
 
 

@@ -5,10 +5,10 @@ from collections.abc import Callable
 import numpy as np
 
 from lexrel.arrays import Bools, Floats, Ints, positions_in, ranks_within, row_dots, unit
-from lexrel.clustering.all_pairs import BATCH, nearest_centres
-from lexrel.clustering.auto import members
-from lexrel.native import blocks
+from lexrel.clustering.all_pairs import BATCH
+from lexrel.clustering.centres import members, nearest_centres
 from lexrel.offsets.kmeans import Step
+from lexrel.parallel import blocks
 from lexrel.progress import bar
 
 

@@ -17,6 +17,7 @@ from lexrel.corpus.merging import merged
 from lexrel.corpus.tokens import are_words, folded
 from lexrel.corpus.workers import Output, Workers
 from lexrel.errors import LexrelError, check_count, listed
+from lexrel.parallel import cores
 from lexrel.progress import bar
 
 SHARD_SHIFT = 32
@@ -40,8 +41,6 @@ class Corpus:
         workers: int | None = None,
         scheduler: str | None = None,
     ) -> None:
-        from loky import cpu_count
-
         given = [sources] if isinstance(sources, str | os.PathLike) else sources
         try:
             self.sources = [os.fspath(source) for source in given]
@@ -52,7 +51,7 @@ class Corpus:
         check_count("workers", 1 if workers is None else workers)
         self.name = listed(self.sources, 3)
         self.field, self.keep_case = field, keep_case
-        self.workers = Workers(workers or cpu_count(), scheduler)
+        self.workers = Workers(workers or cores(), scheduler)
 
     def __repr__(self) -> str:
         return f"<Corpus {self.name}>"

@@ -19,9 +19,9 @@ from lexrel.corpus.workers import Workers
 from lexrel.encoders.contextual import word_vectors
 from lexrel.encoders.encoder import Prepared, Streaming
 from lexrel.errors import LexrelError
-from lexrel.native import blocks
 from lexrel.neural.bases import Base
 from lexrel.neural.devices import check_memory, choose_device, free_memory
+from lexrel.parallel import blocks
 from lexrel.progress import bar, note
 
 _SENTENCES_A_TASK = 256

@@ -6,8 +6,8 @@ import numpy as np
 
 from lexrel.arrays import Floats, Ints, row_dots, unit
 from lexrel.encoders.encoder import Encoded, number_words
-from lexrel.native import blocks
 from lexrel.offsets.whitening import fit_whitening
+from lexrel.parallel import blocks
 from lexrel.vectors.vectors import Vectors
 
 _CLOSENESS_WEIGHT = 0.7

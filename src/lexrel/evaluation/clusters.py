@@ -6,8 +6,10 @@ from typing import Any
 import numpy as np
 
 from lexrel.arrays import Floats, Ints, row_dots
+from lexrel.parallel import blocks, in_parallel
 
 SILHOUETTE_SAMPLE = 4000
+_STRIP = 192
 
 
 def contingency(gold: Sequence[object] | Ints, found: Sequence[object] | Ints) -> Ints:
@@ -42,19 +44,35 @@ def _mean_silhouette(points: Floats, labels: Ints) -> float:
     order = np.argsort(labels, kind="stable")
     _, own, sizes = np.unique(labels[order], return_inverse=True, return_counts=True)
     points = points[order] - points.mean(axis=0)
-    lengths, starts = row_dots(points, points), np.cumsum(sizes) - sizes
-    distances = points @ points.T
-    distances *= -2
-    distances += lengths
-    distances += lengths[:, None]
-    np.sqrt(np.maximum(distances, 0, out=distances), out=distances)
-    np.fill_diagonal(distances, 0)
-    means, rows = np.add.reduceat(distances, starts, axis=1) / sizes, np.arange(len(own))
+    means, rows = _distance_sums(points, own) / sizes, np.arange(len(own))
     inside = means[rows, own] * sizes[own] / np.maximum(sizes[own] - 1, 1)
     means[rows, own] = np.inf
     outside = means.min(axis=1)
     scores = (outside - inside) / np.maximum(np.maximum(inside, outside), 1e-30)
     return float(np.mean(scores * (sizes[own] > 1)))
+
+
+def _distance_sums(points: Floats, clusters: Ints) -> Floats:
+    """points × clusters, for points in the order of their clusters. Each distance serves twice."""
+    lengths, ones = row_dots(points, points), np.ones(len(points), points.dtype)
+    left = np.column_stack([-2 * points, lengths, ones])
+    right = np.column_stack([points, ones, lengths])
+
+    def both_ways(rows: slice) -> tuple[Floats, Floats]:
+        distances = left[rows] @ right[rows.start :].T
+        np.sqrt(np.maximum(distances, 0, out=distances), out=distances)
+        np.fill_diagonal(distances, 0)
+        starts = np.flatnonzero(np.diff(clusters[rows.start :], prepend=-1))
+        groups = np.split(distances[:, len(distances) :], starts[starts < len(distances)][1:])
+        down = np.column_stack([group.sum(axis=0) for group in groups])
+        return np.add.reduceat(distances, starts, axis=1), down
+
+    sums, strips = np.zeros((len(points), clusters[-1] + 1)), blocks(len(points), _STRIP)
+    for rows, (across, down) in zip(strips, in_parallel(both_ways, strips), strict=True):
+        first = clusters[rows.start]
+        sums[rows, first:] += across
+        sums[rows.stop :, first : first + down.shape[1]] += down
+    return sums
 
 
 def _entropy(counts: Ints) -> float:

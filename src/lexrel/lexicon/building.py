@@ -11,10 +11,10 @@ from lexrel.classifiers.protocol import Pairs
 from lexrel.lexicon.choosing import Judge, Reading, best_readings, blended, promise
 from lexrel.mining.pool import Pool
 from lexrel.mining.space import NEIGHBOURS
-from lexrel.native import blocks
 from lexrel.offsets.edges import SAME_WORD
 from lexrel.pairs.links import REVERSES, Hierarchy, kind_of, turned_down
 from lexrel.pairs.table import PairTable
+from lexrel.parallel import blocks
 from lexrel.progress import note
 
 RERANKED = 20_000

@@ -11,10 +11,10 @@ from lexrel.mining.groups import CORE, Group, absorb, grow, spread
 from lexrel.mining.relation import Examples, learn
 from lexrel.mining.significance import Significance, significance_in
 from lexrel.mining.space import Space
-from lexrel.native import blocks, in_parallel
 from lexrel.offsets.edges import Edges, neighbour_edges, pair_keys
 from lexrel.offsets.modes import climb, distinct
 from lexrel.offsets.parallelograms import find_parallelograms
+from lexrel.parallel import blocks, in_parallel
 from lexrel.progress import bar
 
 LEAST_PAIRS = 10

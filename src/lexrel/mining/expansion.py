@@ -6,8 +6,8 @@ from lexrel.arrays import Bools, Floats, Ints, best_first, first_occurrences, ra
 from lexrel.mining.contest import Candidates, Contest, run_out, scores, soft_maximum, winners
 from lexrel.mining.pool import Pool
 from lexrel.mining.relation import Examples, Relation, agreement, learn
-from lexrel.native import blocks, in_parallel
 from lexrel.offsets.edges import SAME_WORD
+from lexrel.parallel import blocks, in_parallel
 
 _LEARNING_STEPS = (10, 20, 30)
 """How many of the best new pairs join the examples, round by round."""

@@ -6,9 +6,9 @@ import numpy as np
 
 from lexrel.arrays import Floats, Ints, best_first
 from lexrel.mining.space import Space
-from lexrel.native import blocks, in_parallel
 from lexrel.offsets.edges import Edges, inverse_lengths
 from lexrel.offsets.modes import CLOSENESS_BONUS, disjoint, mean_direction
+from lexrel.parallel import blocks, in_parallel
 
 CORE = 12
 """How many pairs make a mode."""

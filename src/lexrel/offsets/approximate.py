@@ -6,8 +6,9 @@ import faiss
 import numpy as np
 
 from lexrel.arrays import Floats, Ints
-from lexrel.native import blocks, in_parallel, kernel
+from lexrel.native import kernel
 from lexrel.offsets.neighbours import Neighbours
+from lexrel.parallel import blocks, in_parallel
 from lexrel.progress import bar, status
 
 _PROBES = 128

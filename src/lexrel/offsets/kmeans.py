@@ -9,8 +9,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from lexrel.arrays import Bools, Floats, Ints, best_first, row_dots, unit
-from lexrel.native import blocks, in_parallel, kernel
+from lexrel.native import kernel
 from lexrel.offsets.neighbours import keep_best
+from lexrel.parallel import blocks, in_parallel
 
 _STRIP = 128
 _RUN = 512

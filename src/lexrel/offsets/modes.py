@@ -5,9 +5,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from lexrel.arrays import Floats, Ints, unit
-from lexrel.native import blocks, in_parallel, kernel
+from lexrel.native import kernel
 from lexrel.offsets.edges import Edges
 from lexrel.offsets.neighbours import keep_best
+from lexrel.parallel import blocks, in_parallel
 
 CLOSENESS_BONUS = 0.3
 """Of two equally parallel edges, the one whose words are closer is likelier a true pair."""

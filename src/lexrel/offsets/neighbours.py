@@ -5,7 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from lexrel.arrays import Floats, Ints
-from lexrel.native import blocks, in_parallel, kernel
+from lexrel.native import kernel
+from lexrel.parallel import blocks, in_parallel
 from lexrel.progress import bar
 
 TILE = 768

@@ -5,9 +5,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from lexrel.arrays import Floats, Ints, unit
-from lexrel.native import blocks, in_parallel, kernel
+from lexrel.native import kernel
 from lexrel.offsets.edges import Edges
 from lexrel.offsets.neighbours import Neighbours
+from lexrel.parallel import blocks, in_parallel
 
 _MATES = 3
 _PARTNERS = 6

@@ -3,8 +3,9 @@
 import numpy as np
 
 from lexrel.arrays import Floats, Ints, best_first
-from lexrel.native import blocks, in_parallel, kernel
+from lexrel.native import kernel
 from lexrel.offsets.neighbours import TILE, keep_best
+from lexrel.parallel import blocks, in_parallel
 from lexrel.progress import bar
 
 _ROUNDING = np.float32(1e-5)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from lexrel.arrays import Floats, unit
-from lexrel.native import blocks
+from lexrel.parallel import blocks
 
 STRENGTH = 0.35
 """0 only centres, and 1 would give every axis the same variance."""

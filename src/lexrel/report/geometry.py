@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from lexrel.arrays import Floats, Ints, best_first, ranks_within, unit
-from lexrel.native import blocks
+from lexrel.parallel import blocks
 from lexrel.report.scene import Ends, Scene
 from lexrel.report.tsne import tsne
 

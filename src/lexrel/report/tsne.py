@@ -7,8 +7,9 @@ import numpy as np
 from scipy import sparse
 
 from lexrel.arrays import Floats, Ints
-from lexrel.native import CORES, blocks, in_parallel, kernel
+from lexrel.native import kernel
 from lexrel.offsets.neighbours import nearest_neighbours
+from lexrel.parallel import blocks, cores, in_parallel
 from lexrel.progress import bar
 
 _PERPLEXITY = 20
@@ -53,7 +54,7 @@ def _descend(places: Floats, affinities: sparse.csr_array) -> None:
         np.ones_like(places),
         (affinities.indptr.astype(np.int64), affinities.indices.astype(np.int32), affinities.data),
     )
-    parts = blocks(count, max(-(-count // CORES), _SAMPLE))
+    parts = blocks(count, max(-(-count // cores()), _SAMPLE))
     spread: Any = in_parallel if len(parts) > 1 else map  # threads cost more than a small step
     with bar("Drawing the map", _STEPS) as progress:
         for step in range(_STEPS):

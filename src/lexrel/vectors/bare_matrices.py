@@ -10,7 +10,7 @@ import pyarrow as pa
 from lexrel import files
 from lexrel.arrays import Floats
 from lexrel.errors import LexrelError, listed
-from lexrel.native import blocks
+from lexrel.parallel import blocks
 from lexrel.vectors.archives import Location
 
 _BLOCK_VALUES = 1 << 20

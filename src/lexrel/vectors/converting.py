@@ -11,7 +11,7 @@ import pyarrow.compute as pc
 from lexrel import files
 from lexrel.arrays import Floats, Ints
 from lexrel.errors import LexrelError
-from lexrel.native import in_parallel
+from lexrel.parallel import in_parallel
 from lexrel.progress import bar, note
 from lexrel.vectors.own_format import write_own
 from lexrel.vectors.table import WordTable

@@ -11,7 +11,8 @@ from numpy.typing import NDArray
 
 from lexrel.arrays import Floats, Ints
 from lexrel.errors import LexrelError
-from lexrel.native import blocks, kernel
+from lexrel.native import kernel
+from lexrel.parallel import blocks
 from lexrel.vectors.table import MAX_DIMENSIONS, WordTable, open_table
 
 _MAGIC = b"\xba\x16\x4f\x2f"

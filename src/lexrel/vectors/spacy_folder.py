@@ -9,7 +9,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lexrel.errors import LexrelError
-from lexrel.native import blocks, kernel
+from lexrel.native import kernel
+from lexrel.parallel import blocks
 from lexrel.vectors.table import strings, write_table
 
 # spaCy keys the names of its own symbols by number, not by hash. Some are everyday words.

@@ -10,7 +10,7 @@ import pyarrow.compute as pc
 
 from lexrel.arrays import Floats
 from lexrel.errors import LexrelError
-from lexrel.native import in_parallel
+from lexrel.parallel import in_parallel
 
 _BLOCK_BYTES = 2 << 20
 MAX_LINE_BYTES = 4 << 20

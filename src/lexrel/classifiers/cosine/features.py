@@ -7,7 +7,7 @@ import numpy as np
 
 from lexrel.arrays import Floats, Ints, row_dots, unit
 from lexrel.classifiers.protocol import Arrays, Pairs, Task, Trained
-from lexrel.native import blocks
+from lexrel.parallel import blocks
 from lexrel.vectors.vectors import Vectors
 
 

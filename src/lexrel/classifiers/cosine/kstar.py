@@ -4,7 +4,7 @@ import numpy as np
 
 from lexrel.arrays import Floats
 from lexrel.classifiers.protocol import Arrays
-from lexrel.native import blocks, in_parallel
+from lexrel.parallel import blocks, in_parallel
 from lexrel.progress import bar
 
 _BLEND = 0.2

@@ -14,7 +14,7 @@ from lexrel.classifiers.static.network import Network, side_by_side
 from lexrel.classifiers.static.spelling import Spelling
 from lexrel.classifiers.static.words import Describer, studied
 from lexrel.evaluation.folds import fair_folds
-from lexrel.native import blocks, in_parallel
+from lexrel.parallel import blocks, in_parallel
 from lexrel.progress import bar
 from lexrel.vectors.vectors import Vectors
 
@@ -91,6 +91,8 @@ def _describers(arrays: Arrays, sources: list[Vectors]) -> list[Describe]:
 
 
 def _train_networks(task: Task, inputs: Inputs, subsets: list[Ints]) -> list[Network]:
+    import scipy.linalg  # noqa: F401  (the kernel uses its BLAS, which in_parallel must see)
+
     size = 64 if len(task) < 10_000 else 128
     steps = int(np.clip(_EPOCHS * len(task) // size, *_STEPS))
     features, counts = _features(task, inputs), np.bincount(task.labels, minlength=task.label_count)

@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
-import scipy.linalg  # noqa: F401  (a kernel's products use its BLAS, which in_parallel must see)
 
 from lexrel.arrays import Floats, Ints
 from lexrel.native import kernel

@@ -7,9 +7,9 @@ import numpy as np
 
 from lexrel.arrays import Bools, Floats, Ints, row_dots, unit
 from lexrel.classifiers.protocol import Arrays
-from lexrel.native import blocks, in_parallel
 from lexrel.offsets.edges import SAME_WORD
 from lexrel.offsets.whitening import STRENGTH, fit_whitening
+from lexrel.parallel import blocks, in_parallel
 from lexrel.vectors.vectors import Vectors
 
 AXES = 300

@@ -8,9 +8,9 @@ import torch
 from lexrel.arrays import Floats, positions_in
 from lexrel.classifiers.protocol import Arrays, Pairs
 from lexrel.classifiers.transformer.reader import Reader
-from lexrel.native import blocks
 from lexrel.neural import int8
 from lexrel.neural.devices import explained_memory
+from lexrel.parallel import blocks
 from lexrel.progress import bar, status
 
 _SURE = 0.85

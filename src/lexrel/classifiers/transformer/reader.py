@@ -15,10 +15,10 @@ from transformers.initialization import no_init_weights
 from lexrel.arrays import Floats, Ints, row_dots, unit
 from lexrel.classifiers.protocol import Arrays, Pairs
 from lexrel.errors import LexrelError, listed
-from lexrel.native import blocks
 from lexrel.neural.bases import Base, longest_input, plain_tokenizer, safe_config, untrained
 from lexrel.neural.batches import by_length, padded
 from lexrel.neural.devices import mixed_precision
+from lexrel.parallel import blocks
 from lexrel.progress import note
 
 _KEPT = 3 / 4
