@@ -12,10 +12,11 @@ import numpy as np
 
 import lexrel
 from benchmarks import jobs
-from benchmarks.common import by_relation, command, empty_cache, program, report, vectors
+from benchmarks.common import by_relation, command, empty_cache, program, report, timed, vectors
 
 VOCABULARY = 20_000
 """For the jobs whose size counts pairs."""
+SHORT_SECONDS = 5
 VARIANTS = ("50 dimensions", "1,024 dimensions", "IDs")
 NO_VARIANTS = (
     "cluster kmeans",
@@ -83,6 +84,12 @@ def side(name, which):
     return seconds, process + correction, peak
 
 
+def best(run):
+    """Of two runs if they are short, figure by figure."""
+    seconds, first = timed(run)
+    return np.minimum(first, run()) if seconds < SHORT_SECONDS else first
+
+
 def measured(name, size, variant):
     job = jobs.JOBS[name]
     with tempfile.TemporaryDirectory() as folder, contextlib.chdir(folder):
@@ -90,9 +97,10 @@ def measured(name, size, variant):
         with empty_cache():
             write_inputs(job, size, variant)
         with empty_cache():
-            (cold, peak), (warm, _) = (command(*job.line.split()) for _ in range(2))
+            cold, peak = command(*job.line.split())
+            warm, _ = best(lambda: command(*job.line.split()))
             api, _, _ = side(name, "api")
-        peer, peer_process, peer_peak = side(name, "peer")
+        peer, peer_process, peer_peak = best(lambda: side(name, "peer"))
     cells = (cold, warm, round(peak), api, job.peer_name, peer_process, round(peer_peak), peer)
     report(name, f"{size:,} {job.unit}", variant, *cells)
     return np.array([cold, api, peak])

@@ -13,6 +13,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 from importlib import import_module
+from itertools import count
 from pathlib import Path
 
 import numpy as np
@@ -20,6 +21,7 @@ import numpy as np
 K = 10
 SAMPLE = 100
 QUICK_SECONDS = 3
+MOST_CALLS = 5
 
 
 @dataclass(frozen=True)
@@ -244,7 +246,7 @@ def train_vectors():
     """Never from the cache."""
     import lexrel
 
-    seeds = iter((1, 2))
+    seeds = count(1)
     return lambda: lexrel.train_vectors("text.txt", dimensions=100, epochs=2, seed=next(seeds))
 
 
@@ -402,10 +404,10 @@ JOBS = {
 def measure(set_up):
     """The call's seconds, and what to add to its process's so that it holds one whole call.
 
-    A quick call is timed again, so that what it imports on first use does not count.
+    Of a quick call the best of several counts, and so not what it imports on first use.
     """
     run, times = set_up(), []
-    while not times or (len(times) == 1 and times[0] < QUICK_SECONDS):
+    while len(times) < MOST_CALLS and sum(times) < QUICK_SECONDS:
         start, returned = time.perf_counter(), run()
         times.append(time.perf_counter() - start)
     whole = min(times) * (returned if isinstance(returned, float) else 1)

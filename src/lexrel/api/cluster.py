@@ -161,9 +161,10 @@ def _scores(encoded: Encoded, labels: Ints, rows: Ints, gold: Any, seed: int) ->
 
 def _names(pairs: list[Pair], labels: Ints, typicality: Floats) -> Any:
     clusters: list[list[Pair]] = [[] for _ in range(labels.max() + 1)]
-    for index in best_first(typicality).tolist():
-        if labels[index] >= 0:
-            clusters[labels[index]].append(pairs[index])
+    order = best_first(typicality)
+    for index, number in zip(order.tolist(), labels[order].tolist(), strict=True):
+        if number >= 0:
+            clusters[number].append(pairs[index])
     return np.array([*distinct_labels(map(label, clusters)), ""], object)[labels]
 
 

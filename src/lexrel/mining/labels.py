@@ -2,7 +2,8 @@
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from os.path import commonprefix
+
+from rapidfuzz.distance import Postfix, Prefix
 
 _LEAST_SHARE = 0.3
 _LEAST_STEM = 2
@@ -29,9 +30,9 @@ def distinct_labels(labels: Iterable[str]) -> list[str]:
 
 def _change(head: str, tail: str) -> str:
     """Such as "…s", "un…", "…ing → …ed" or "…s… → …z…". Empty if the words share no stem."""
-    start = len(commonprefix([head, tail]))
-    end = len(commonprefix([head[start:][::-1], tail[start:][::-1]]))
-    if (whole_end := len(commonprefix([head[::-1], tail[::-1]]))) == min(len(head), len(tail)):
+    start = Prefix.similarity(head, tail)
+    end = Postfix.similarity(head[start:], tail[start:])
+    if (whole_end := Postfix.similarity(head, tail)) == min(len(head), len(tail)):
         start, end = 0, whole_end
     old, new = head[start : len(head) - end], tail[start : len(tail) - end]
     if start + end < _LEAST_STEM or not (old + new).strip("0123456789"):
