@@ -17,6 +17,8 @@ from benchmarks.common import by_relation, command, empty_cache, program, report
 VOCABULARY = 20_000
 """For the jobs whose size counts pairs."""
 SHORT_SECONDS = 5
+TURNS = 7
+WRAPPERS = ("cluster kmeans", "cluster spectral", "cluster hac", "vectors train")
 VARIANTS = ("50 dimensions", "1,024 dimensions", "IDs")
 NO_VARIANTS = (
     "cluster kmeans",
@@ -129,4 +131,17 @@ def every_command():
         report(name, "growth of cold, API and memory", *large / usual, "predicted", job.growth)
 
 
-BENCHMARKS = (every_command,)
+def wrapper_cost():
+    """The two calls take turns in one process, since a machine drifts by more than they differ."""
+    report("job", "size", "best s", "the library's", "ratio")
+    for name in WRAPPERS:
+        job = jobs.JOBS[name]
+        for size in job.sizes:
+            with tempfile.TemporaryDirectory() as folder, contextlib.chdir(folder), empty_cache():
+                write_inputs(job, size, "German")
+                calls = job.api(), job.peer()
+                ours, theirs = np.min([[timed(c)[0] for c in calls] for _ in range(TURNS)], axis=0)
+            report(name, f"{size:,} {job.unit}", ours, theirs, ours / theirs)
+
+
+BENCHMARKS = (every_command, wrapper_cost)
