@@ -14,7 +14,7 @@ from lexrel.vectors.vectors import Vectors
 
 AXES = 300
 """Only the leading principal axes are read one by one. Cosines use them all."""
-_LANDMARKS = 4096
+_LANDMARKS = 512
 _SHARPNESS = 20
 _studies: WeakKeyDictionary[Vectors, Arrays] = WeakKeyDictionary()
 
