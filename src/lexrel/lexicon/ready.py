@@ -23,7 +23,7 @@ from lexrel.vectors.vocabulary import usable_words
 
 LABELS = list(REVERSES)
 UNRELATED = LABELS.index("unrelated")
-_RECIPE = 1
+_RECIPE = 2
 _LEAST_RELATED = 200
 _UNRELATED_KEPT = 0.25
 _ANTONYM_COPIES = 3
