@@ -8,7 +8,7 @@ import numpy as np
 from scipy import sparse
 
 from lexrel.arrays import Floats, Ints, row_dots, unit
-from lexrel.clustering.centres import kmeans_once, members, nearest_centres
+from lexrel.clustering.centres import kmeans_once, means_of, members, nearest_centres
 from lexrel.offsets.neighbours import nearest_neighbours
 
 _SAMPLE = 20_000
@@ -32,8 +32,7 @@ def auto(points: Floats, k: int | None, seed: int) -> Ints:
     joined = _join(sample, graph, pieces, k)
     labels = np.empty(len(points), np.int64)
     if len(sample) < len(points):
-        centres = (members(pieces).T @ sample) / np.bincount(pieces).astype(np.float32)[:, None]
-        labels[:] = joined[nearest_centres(points, centres)]
+        labels[:] = joined[nearest_centres(points, means_of(sample, pieces))]
     labels[chosen] = _follow_neighbours(graph, joined[pieces])
     return labels
 

@@ -17,6 +17,13 @@ def members(labels: Ints) -> sparse.csr_array:
     return sparse.csr_array((np.ones(len(labels), np.float32), labels, np.arange(len(labels) + 1)))
 
 
+def means_of(points: Floats, labels: Ints) -> Floats:
+    """A row for each cluster up to the last. That of an empty one is zeros."""
+    sizes = np.maximum(np.bincount(labels), 1).astype(points.dtype)
+    means: Floats = (members(labels).T @ points) / sizes[:, None]
+    return means
+
+
 def nearest_centres(points: Floats, centres: Floats) -> Ints:
     labels, halves = np.empty(len(points), np.int64), row_dots(centres, centres) / 2
     for part in blocks(len(points), _SCORES_AT_ONCE // len(centres)):
@@ -47,8 +54,8 @@ def kmeans_once(points: Floats, k: int, seed: int) -> Ints:
     settled = _SETTLED * points.var(axis=0).mean()
     for _ in range(_MOST_STEPS):
         labels, before = nearest_centres(points, centres), centres.copy()
-        filled = np.flatnonzero(sizes := np.bincount(labels))
-        centres[filled] = (members(labels).T @ points)[filled] / sizes[filled, None]
+        filled = np.flatnonzero(np.bincount(labels))
+        centres[filled] = means_of(points, labels)[filled]
         if np.square(centres - before).sum() <= settled:
             break
     return nearest_centres(points, centres)

@@ -1,7 +1,6 @@
 """t-SNE (van der Maaten and Hinton 2008), with repulsion from a rotating sample of the points."""
 
 from functools import partial
-from typing import Any
 
 import numpy as np
 from scipy import sparse
@@ -55,13 +54,12 @@ def _descend(places: Floats, affinities: sparse.csr_array) -> None:
         (affinities.indptr.astype(np.int64), affinities.indices.astype(np.int32), affinities.data),
     )
     parts = blocks(count, max(-(-count // cores()), _SAMPLE))
-    spread: Any = in_parallel if len(parts) > 1 else map  # threads cost more than a small step
     with bar("Drawing the map", _STEPS) as progress:
         for step in range(_STEPS):
             size = count if step >= _STEPS - _EXACT else min(_SAMPLE, count)
             twice, closeness = np.tile(places, 2), np.empty(count, np.float32)
             task = partial(_forces, twice, *graph, step * _SAMPLE, size, pulls, pushes, closeness)
-            list(spread(task, ((part.start, part.stop) for part in parts)))
+            list(in_parallel(task, [(part.start, part.stop) for part in parts]))
             early = step < _EXAGGERATED
             weight = _EXAGGERATION if early else 1
             slopes = weight * pulls - pushes / max(closeness.sum() - size, 1e-9)
