@@ -7,11 +7,12 @@ import tempfile
 from functools import cache
 from itertools import pairwise
 from pathlib import Path
+from unittest.mock import patch
 
 import numpy as np
 
 import lexrel
-from benchmarks import jobs
+from benchmarks import jobs, peers
 from benchmarks.common import by_relation, command, empty_cache, program, report, timed, vectors
 
 VOCABULARY = 20_000
@@ -34,7 +35,7 @@ NO_VARIANTS = (
 def relations():
     """For ten relations that the German vectors hold, pairs of word numbers, the best first."""
     german = vectors("german", VOCABULARY)
-    examples = dict(list(by_relation(lexrel.discover(german, top=5)).items())[: jobs.K])
+    examples = dict(list(by_relation(lexrel.discover(german, top=5)).items())[: peers.K])
     found = by_relation(lexrel.expand(examples, german, top=10_000, method="offset"))
     number = {word: index for index, word in enumerate(german.words)}
     return [np.array([[number[word] for word in pair] for pair in own]) for own in found.values()]
@@ -63,10 +64,10 @@ def write_inputs(job, size, variant):
     inside = [own[own.max(axis=1) < count] for own in relations()]
     save_pairs("examples.tsv", words, [own[:5] for own in inside if len(own) >= 5] or [[[0, 1]]])
     if "pairs" in job.needs:
-        each = size // jobs.K
+        each = size // peers.K
         groups = [np.vstack([own, random.integers(count, size=(each, 2))])[:each] for own in inside]
         save_pairs("pairs.tsv", words, groups)
-        save_pairs("answers.tsv", words, np.array_split(np.vstack(groups), jobs.K - 1))
+        save_pairs("answers.tsv", words, np.array_split(np.vstack(groups), peers.K - 1))
     if "model" in job.needs:
         lexrel.train("examples.tsv", "vectors.bin").save("model")
     if "other" in job.needs:
@@ -81,7 +82,8 @@ def write_inputs(job, size, variant):
 
 def side(name, which):
     """Seconds of the call, seconds of a whole process, and that process's megabytes."""
-    process, peak = program(jobs.__file__, name, which)
+    with patch.dict(os.environ, PYTHONPATH=str(Path(__file__).parents[1])):
+        process, peak = program("-m", "benchmarks.one_side", name, which)
     seconds, correction = map(float, Path("seconds").read_text().split())
     return seconds, process + correction, peak
 
